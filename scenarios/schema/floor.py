@@ -1,0 +1,233 @@
+"""The keys under `layout`, `storage`, `stations` and `closures`."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from scenarios.errors import ScenarioError, shown
+from scenarios.schema.values import (
+    Coordinate,
+    Count,
+    File,
+    Flag,
+    HandlingTime,
+    Integer,
+    Length,
+    Moment,
+    Name,
+    Names,
+    Section,
+    Span,
+    Speed,
+    Whole,
+    keyword,
+    one_of,
+    read_file_name,
+    read_names,
+    read_share,
+    value_kind,
+)
+from scenarios.units import fraction_text
+
+ROLES = ("inbound", "outbound", "storage", "parking", "charger")
+
+
+def _read_roles(value: object) -> tuple[str, ...]:
+    return tuple(keyword(role, "role", ROLES) for role in read_names(value))
+
+
+def _read_grid(value: object) -> str:
+    if isinstance(value, list | tuple) and all(isinstance(row, str) for row in value):
+        return "\n".join(value)
+    if not isinstance(value, str):
+        raise ScenarioError(f"expected rows of cells under `grid: |`, got {shown(value)}")
+    return value
+
+
+def is_share(value: object) -> bool:
+    """Whether `storage.initial` gives a share of the slots rather than a file."""
+    return not isinstance(value, Path) and bool(re.fullmatch(r"[-+\d.,e\s]+%?", str(value)))
+
+
+def _read_initial(value: object) -> float | Path:
+    return read_share(value) if is_share(value) else read_file_name(value)
+
+
+def _initial_text(initial: float | Path) -> str:
+    return str(initial) if isinstance(initial, Path) else fraction_text(initial)
+
+
+LaneRule = Annotated[
+    Literal["columns", "rows", "none"], one_of("lane rule", "columns", "rows", "none")
+]
+RoleNames = Annotated[
+    tuple[str, ...],
+    value_kind(
+        " or ".join(ROLES),
+        _read_roles,
+        list,
+        anyOf=[{"enum": [*ROLES]}, {"type": "array", "items": {"enum": [*ROLES]}}],
+    ),
+]
+Grid = Annotated[str, value_kind("text", _read_grid, type=["string", "array"])]
+Initial = Annotated[float | Path, value_kind("file or share", _read_initial, _initial_text)]
+
+
+class Node(Section):
+    x: Coordinate = Field(description="Position from left to right.")
+    y: Coordinate = Field(description="Position from bottom to top.")
+    role: RoleNames = Field((), description="What happens here; a list gives several roles.")
+    capacity: Count = Field(1, description="Loads that a storage node holds on each level.")
+    level: Integer | None = Field(
+        None, description="The storey. Vehicles on different storeys never touch."
+    )
+
+    @classmethod
+    def from_shorthand(cls, value: object) -> object:
+        if isinstance(value, list | tuple) and len(value) == 2:
+            return {"x": value[0], "y": value[1]}
+        return value
+
+    @model_validator(mode="after")
+    def _capacity_needs_storage(self) -> Self:
+        if self.capacity != 1 and self.role and "storage" not in self.role:
+            raise ScenarioError("only a node with `role: storage` has a capacity", ("capacity",))
+        return self
+
+
+class Edge(Section):
+    origin: Name = Field(alias="from", description="A node. `[A, B]` is short for from A to B.")
+    destination: Name = Field(alias="to", description="Another node.")
+    one_way: Flag = Field(False, description="Whether driving back is forbidden.")
+    length: Length | None = Field(None, description="Left out, the straight line between the ends.")
+    speed_limit: Speed | None = Field(None, description="The top speed on this edge.")
+    delay: Span = Field(0.0, description="Added to every passage, as for a door.")
+
+    @classmethod
+    def from_shorthand(cls, value: object) -> object:
+        if isinstance(value, list | tuple):
+            if len(value) != 2:
+                raise ScenarioError(f"expected two nodes, as in [A, B], got {shown(value)}")
+            return {"from": value[0], "to": value[1]}
+        return value
+
+
+class Aisles(Section):
+    count: Count = Field(description="Aisles side by side, each with storage on both sides.")
+    length: Length = Field(description="Storage along one side of an aisle, in whole cells.")
+    width: Count = Field(1, description="Cells across an aisle.")
+    depth: Count = Field(
+        1, description="Cells of storage on each side. More than 1 needs `storage.lanes: rows`."
+    )
+    cross_aisles: Whole = Field(0, description="Cross aisles, apart from those at both ends.")
+    one_way: Flag = Field(False, description="Whether aisles run up and down in turn.")
+    inbound: Count = Field(1, description="Inbound docks, on the left of the front wall.")
+    outbound: Count = Field(1, description="Outbound docks, on the right of the front wall.")
+    parking: Whole | None = Field(
+        None, description="Parking places on the back wall. Left out, as many as fit."
+    )
+    chargers: Whole = Field(2, description="Chargers on the back wall.")
+
+
+class Roles(Section):
+    inbound: Names = Field((), description="Docks at which loads arrive.")
+    outbound: Names = Field((), description="Docks at which loads leave.")
+    storage: Names = Field((), description="Storage locations.")
+    parking: Names = Field((), description="Parking places.")
+    charger: Names = Field((), description="Chargers.")
+
+
+class LayoutSettings(Section):
+    grid: Grid | None = Field(None, description="The floor, drawn with a character for each cell.")
+    file: File | None = Field(
+        None,
+        description="A drawn grid (.txt, .csv, .xlsx), MovingAI map (.map), LIF (.json), "
+        "openTCS model (.xml) or GraphML file.",
+    )
+    nodes: dict[Name, Node] | None = Field(None, description="Named points of the floor.")
+    edges: tuple[Edge, ...] | None = Field(None, description="The ways between `nodes`.")
+    aisles: Aisles | None = Field(None, description="A generated hall of parallel aisles.")
+    cell_size: Length = Field(1.0, description="The side of a grid's cell.")
+    roles: Roles = Field(
+        default_factory=Roles,
+        description="Roles for nodes and stations, by name or by a pattern with `*` and `?`.",
+    )
+    vehicle_type: Name | None = Field(
+        None, description="Whose paths to read from a LIF file with several vehicle types."
+    )
+    add_parking: Flag = Field(
+        True, description="Whether to add bays where parking places are too few, or to refuse."
+    )
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        given = [key for key in ("grid", "file", "nodes", "aisles") if getattr(self, key)]
+        if len(given) != 1:
+            raise ScenarioError(
+                "expected one of grid, file, nodes with edges, or aisles, "
+                f"got {' and '.join(given) or 'none'}",
+                tuple(given[1:2]),
+            )
+        if self.nodes and not self.edges:
+            raise ScenarioError("`nodes` need `edges` between them, such as [[A, B]]", ("nodes",))
+        if self.edges and not self.nodes:
+            raise ScenarioError(f"`edges` go with `nodes`, not with `{given[0]}`", ("edges",))
+        return self
+
+
+class Zone(Section):
+    cells: Names = Field(
+        description="Its storage: rectangles such as `r3c22:r12c27`, names or patterns."
+    )
+    only: Names = Field(
+        (), description="SKUs, products or patterns. They go only here, and nothing else does."
+    )
+    levels: Count | None = Field(None, description="In place of `storage.levels`.")
+    lanes: LaneRule | None = Field(None, description="In place of `storage.lanes`.")
+    single_sku: Flag | None = Field(None, description="In place of `storage.single_sku`.")
+
+
+class Storage(Section):
+    levels: Count = Field(1, description="Slots in a storage cell.")
+    access_time: Span = Field(0.0, description="Added to every visit to a location.")
+    lanes: LaneRule | None = Field(
+        None,
+        description="Block stacking: each run of storage cells is a last-in-first-out lane. "
+        "Left out, every slot can be reached directly.",
+    )
+    shift_time: Span = Field(0.0, description="For each load in front of the wanted one.")
+    initial: Initial | None = Field(
+        None,
+        description="The first stock: a list with the columns sku, quantity and optionally "
+        "location, or a share of the slots. Left out, the products' steady stock.",
+    )
+    retrieval: Annotated[
+        Literal["least_buried", "oldest", "nearest"],
+        one_of("retrieval rule", "least_buried", "oldest", "nearest"),
+    ] = Field("least_buried", description="Which load of its SKU a retrieval takes.")
+    single_sku: Flag = Field(False, description="Whether a location holds one SKU at a time.")
+    zones: dict[Name, Zone] = Field({}, description="Parts of the storage with their own rules.")
+
+
+class StationSettings(Section):
+    buffer: Count | None = Field(
+        None, description="Loads that can wait here. A full buffer stops the line that feeds it."
+    )
+    load_time: HandlingTime | None = Field(None, description="In place of `fleet.load_time`.")
+    unload_time: HandlingTime | None = Field(None, description="In place of `fleet.unload_time`.")
+
+
+class Closure(Section):
+    nodes: Names = Field(description="Names, patterns or rectangles that no vehicle may enter.")
+    start: Moment = Field(0.0, alias="from", description="When the closure begins.")
+    end: Moment = Field(alias="to", description="When it ends.")
+
+    @model_validator(mode="after")
+    def _ends_after_start(self) -> Self:
+        if self.end <= self.start:
+            raise ScenarioError("expected a time after `from`", ("to",))
+        return self
