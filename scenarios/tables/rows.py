@@ -21,6 +21,7 @@ class TableOptions:
     encoding: str | None = None
     sheet: str | None = None
     decimal: str | None = None  # "." or ","
+    start: str | None = None  # time 0 among timestamps: the first order, or "midnight" before it
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,43 @@
+"""Stock lists."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from scenarios.tables import slapstack, use_cases
+from scenarios.tables.rows import StockList, StockRow, TableOptions
+from scenarios.tables.sheets import read_sheet
+from scenarios.tables.source import reading, suffix_of
+from scenarios.tables.table import Form, Header
+from scenarios.tables.values import clean_name, name_cells, whole_numbers
+
+SKU_HEADERS = ("item", "article", "material", "product", "item number", "item no", "sku id")
+QUANTITY_HEADERS = ("qty", "loads", "pallets")
+STOCK = Form(
+    headers={"sku": SKU_HEADERS, "quantity": QUANTITY_HEADERS, "location": ()},
+    needs=[("sku", "quantity")],
+    label="sku",
+    amount="quantity",
+)
+
+
+def read(path: Path, options: TableOptions) -> StockList:
+    path = use_cases.file_in(path, use_cases.STOCK)
+    with reading(path):
+        header = Header(STOCK, options)
+        if suffix_of(path) == ".json":
+            table = header.table(slapstack.stock_sheet(path, options.encoding))
+        else:
+            table = header.table(read_sheet(path, options, header.fits))
+        skus, quantities = name_cells(table, "sku"), whole_numbers(table, "quantity", least=0)
+        vacant = skus.is_null() & (quantities.fill_null(0) == 0)
+        table.note(vacant, "left out rows with neither SKU nor stock")
+        table.refuse(skus.is_null() & ~vacant, "sku", "the SKU is missing")
+        table.refuse(quantities.is_null() & ~vacant, "quantity", "the quantity is missing")
+        columns = zip(skus, quantities, name_cells(table, "location"), table["line"], strict=True)
+        rows = tuple(
+            StockRow(clean_name(sku), quantity, location and clean_name(location), line)
+            for sku, quantity, location, line in columns
+            if quantity
+        )
+        return StockList(rows, table.notes_on(path))
