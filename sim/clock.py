@@ -1,0 +1,43 @@
+"""Simulated time is a whole number of microseconds, so bookings that touch never overlap."""
+
+from collections.abc import Callable
+
+import simpy
+from simpy.events import NORMAL, EventPriority
+
+SECOND = 1_000_000
+FOREVER = 1 << 60
+LAST = EventPriority(NORMAL + 1)  # after all else that happens at the same instant
+
+
+def ticks(seconds: float) -> int:
+    return round(seconds * SECOND)
+
+
+class Clock(simpy.Environment):
+    """SimPy's environment, known to run on whole ticks."""
+
+    now: int
+
+
+class Alarm(simpy.Event):
+    """A timeout at an absolute time, which can be called off."""
+
+    def __init__(
+        self,
+        clock: Clock,
+        time: int,
+        action: Callable[[simpy.Event], None] | None = None,
+        priority: EventPriority = NORMAL,
+    ) -> None:
+        # As in simpy.Timeout, the base constructor is skipped for speed.
+        self.env = clock
+        self.callbacks = [action] if action else []
+        self._value = None
+        self._ok = True
+        self.time = time
+        clock.schedule(self, priority, time - clock.now)
+
+    def cancel(self) -> None:
+        if self.callbacks:
+            self.callbacks.clear()

@@ -1,0 +1,1 @@
+"""The vehicles: their jobs, their batteries and their breakdowns."""

@@ -1,0 +1,68 @@
+"""Which vehicle takes which order."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.compiled import Rows
+from sim.policies.view import Warehouse
+from sim.traffic.matching import assign
+
+Pairs = Iterable[tuple[int, int]]  # a row and a column of Quotes.reach
+
+
+class Quotes(NamedTuple):
+    """Good for one call of `match`. The fields are those of sim.traffic.quotes."""
+
+    orders: Rows
+    vehicles: Rows
+    reach: NDArray[np.float64]  # [order, vehicle]: seconds until it could be at the pick-up
+
+
+class DispatchPolicy:
+    # Whether busy vehicles and orders that are being fetched are quoted too. An order that is
+    # paired with a busy vehicle waits for a later round.
+    looks_ahead = False
+    # Whether priorities and deadlines decide which orders are on offer, and their `lag`.
+    heeds_urgency = False
+
+    def __init__(self, warehouse: Warehouse) -> None:
+        self.warehouse = warehouse
+
+    def match(self, quotes: Quotes) -> Pairs:
+        raise NotImplementedError
+
+
+class Fifo(DispatchPolicy):
+    """The oldest order goes to the nearest free vehicle."""
+
+    def match(self, quotes: Quotes) -> Pairs:
+        reach = quotes.reach.copy()
+        for order in np.argsort(quotes.orders["number"])[: reach.shape[1]].tolist():
+            vehicle = int(reach[order].argmin())
+            reach[:, vehicle] = np.inf
+            yield order, vehicle
+
+
+class Nearest(DispatchPolicy):
+    """The closest order and free vehicle are paired first, the older order among equals."""
+
+    def match(self, quotes: Quotes) -> Pairs:
+        by_age = np.argsort(quotes.orders["number"])
+        reach = quotes.reach[by_age]
+        for _ in range(min(reach.shape)):
+            order, vehicle = divmod(int(reach.argmin()), reach.shape[1])
+            reach[order] = reach[:, vehicle] = np.inf
+            yield int(by_age[order]), vehicle
+
+
+class Assignment(DispatchPolicy):
+    """The pairing with the least total cost, over free and busy vehicles alike."""
+
+    looks_ahead = True
+    heeds_urgency = True
+
+    def match(self, quotes: Quotes) -> Pairs:
+        return assign(quotes.orders, quotes.vehicles, quotes.reach)

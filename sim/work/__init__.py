@@ -1,0 +1,1 @@
+"""Orders, from their release to the moment at which a vehicle takes them."""
