@@ -59,6 +59,7 @@ class Drawing:
     aliases: dict[str, str] = field(default_factory=dict)  # stations' other names, to nodes
     roles: dict[Role, tuple[str, ...]] = field(default_factory=dict)  # stated: stations or nodes
     guessed_roles: dict[Role, tuple[str, ...]] = field(default_factory=dict)  # only ever proposed
+    capacities: dict[str, int] = field(default_factory=dict)  # stated slots, by station or node
     blocks: tuple[tuple[str, ...], ...] = ()  # sets of nodes that admit one vehicle at a time
     counts: Counts | None = None  # None for a grid
     fleet: dict[str, float] = field(default_factory=dict)  # keys of `fleet` that the file suggests
