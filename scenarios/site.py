@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from scenarios.schema import Distribution, Scenario
+    from scenarios.source import Source
 
 Point = tuple[float, float]
 
@@ -106,3 +107,4 @@ class Site:
     policy_sources: dict[str, str]  # a user policy's `file.py:Class`, to the text of that file
     inputs: tuple[Path, ...]  # every file that was read
     notes: tuple[str, ...]  # likely slips, and what was left out
+    source: Source = field(repr=False)  # what it was made from, for `vary`, `dump` and messages

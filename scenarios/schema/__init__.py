@@ -2,7 +2,7 @@
 
 from scenarios.distributions import Distribution
 from scenarios.schedules import Schedule
-from scenarios.schema.demand import STORAGE, DemandSettings, Flow, Log, Order, Product
+from scenarios.schema.demand import STORAGE, DemandSettings, Flow, Order, Product
 from scenarios.schema.fleet import Battery, Breakdowns, Fleet
 from scenarios.schema.floor import (
     ROLES,
@@ -15,6 +15,7 @@ from scenarios.schema.floor import (
 )
 from scenarios.schema.policy import POLICY_NAMES, Policies, PolicyChoice
 from scenarios.schema.scenario import Scenario
+from scenarios.schema.tables import Log, TableFile
 
 __all__ = [
     "POLICY_NAMES",
@@ -38,5 +39,6 @@ __all__ = [
     "Schedule",
     "StationSettings",
     "Storage",
+    "TableFile",
     "Zone",
 ]

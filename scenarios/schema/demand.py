@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from scenarios.errors import Key, ScenarioError, shown
 from scenarios.schedules import Schedule
+from scenarios.schema.tables import Log
 from scenarios.schema.values import (
     ONE_OR_MORE,
     Count,
     Dwells,
     Factor,
-    File,
     Integer,
     Moment,
     Name,
@@ -54,30 +53,6 @@ Window = Annotated[
     tuple[float, float],
     value_kind("start..end", _read_window, _window_text, type=["string", "array"]),
 ]
-
-
-class OrderWords(Section):
-    store: Names = Field((), description="The log's words for a store order.")
-    retrieve: Names = Field((), description="Its words for a retrieve order.")
-    move: Names = Field((), description="Its words for a move order.")
-
-
-class Log(Section):
-    file: File = Field(description="CSV, TSV, gzip, xlsx or Parquet.")
-    columns: dict[Name, Name] = Field(
-        {}, description="Our name for a column, such as `time` or `sku`, to the log's header."
-    )
-    types: OrderWords = Field(
-        default_factory=OrderWords, description="What the log calls the three types of order."
-    )
-    time_format: Name | None = Field(
-        None, description="How timestamps are written, such as `%d/%m/%Y %H:%M`."
-    )
-    encoding: Name | None = Field(None, description="Such as `cp1252`. Left out, UTF-8.")
-
-    @classmethod
-    def from_shorthand(cls, value: object) -> object:
-        return {"file": value} if isinstance(value, str | Path) else value
 
 
 class Order(Section):
@@ -181,7 +156,7 @@ class DemandSettings(Section):
     flows: Annotated[tuple[Flow, ...], ONE_OR_MORE] = Field(
         (),
         description="Streams of loads between stations and storage, "
-        "or the name of a from-to matrix in loads an hour.",
+        "or a from-to matrix in loads an hour, named as for `storage.initial`.",
     )
     repeat: Period | None = Field(None, description="Schedules start again after this time.")
     scale: Factor = Field(1.0, description="Multiplies all demand.")

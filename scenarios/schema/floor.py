@@ -4,11 +4,19 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import (
+    Field,
+    SerializerFunctionWrapHandler,
+    ValidatorFunctionWrapHandler,
+    WrapSerializer,
+    WrapValidator,
+    model_validator,
+)
 
 from scenarios.errors import ScenarioError, shown
+from scenarios.schema.tables import TableFile
 from scenarios.schema.values import (
     Coordinate,
     Count,
@@ -26,7 +34,6 @@ from scenarios.schema.values import (
     Whole,
     keyword,
     one_of,
-    read_file_name,
     read_names,
     read_share,
     value_kind,
@@ -53,12 +60,12 @@ def is_share(value: object) -> bool:
     return not isinstance(value, Path) and bool(re.fullmatch(r"[-+\d.,e\s]+%?", str(value)))
 
 
-def _read_initial(value: object) -> float | Path:
-    return read_share(value) if is_share(value) else read_file_name(value)
+def _read_initial(value: object, read_table: ValidatorFunctionWrapHandler) -> object:
+    return read_share(value) if is_share(value) else read_table(value)
 
 
-def _initial_text(initial: float | Path) -> str:
-    return str(initial) if isinstance(initial, Path) else fraction_text(initial)
+def _write_initial(initial: object, write_table: SerializerFunctionWrapHandler) -> object:
+    return fraction_text(initial) if isinstance(initial, float) else write_table(initial)
 
 
 LaneRule = Annotated[
@@ -74,14 +81,19 @@ RoleNames = Annotated[
     ),
 ]
 Grid = Annotated[str, value_kind("text", _read_grid, type=["string", "array"])]
-Initial = Annotated[float | Path, value_kind("file or share", _read_initial, _initial_text)]
+if TYPE_CHECKING:
+    Initial = float | TableFile
+else:  # a union would put its members' names into the key of every error
+    Initial = Annotated[TableFile, WrapValidator(_read_initial), WrapSerializer(_write_initial)]
 
 
 class Node(Section):
-    x: Coordinate = Field(description="Position from left to right.")
-    y: Coordinate = Field(description="Position from bottom to top.")
+    x: Coordinate | None = Field(None, description="Without positions, every edge needs a length.")
+    y: Coordinate | None = Field(None, description="Grows upward on a plan.")
     role: RoleNames = Field((), description="What happens here; a list gives several roles.")
-    capacity: Count = Field(1, description="Loads that a storage node holds on each level.")
+    capacity: Count | None = Field(
+        None, description="Slots of a storage node. Left out, `storage.levels`."
+    )
     level: Integer | None = Field(
         None, description="The storey. Vehicles on different storeys never touch."
     )
@@ -90,11 +102,11 @@ class Node(Section):
     def from_shorthand(cls, value: object) -> object:
         if isinstance(value, list | tuple) and len(value) == 2:
             return {"x": value[0], "y": value[1]}
-        return value
+        return {} if value is None else value
 
     @model_validator(mode="after")
     def _capacity_needs_storage(self) -> Self:
-        if self.capacity != 1 and self.role and "storage" not in self.role:
+        if self.capacity and self.role and "storage" not in self.role:
             raise ScenarioError("only a node with `role: storage` has a capacity", ("capacity",))
         return self
 
@@ -134,11 +146,11 @@ class Aisles(Section):
 
 
 class Roles(Section):
-    inbound: Names = Field((), description="Docks at which loads arrive.")
-    outbound: Names = Field((), description="Docks at which loads leave.")
-    storage: Names = Field((), description="Storage locations.")
-    parking: Names = Field((), description="Parking places.")
-    charger: Names = Field((), description="Chargers.")
+    inbound: Names | None = Field(None, description="Docks at which loads arrive.")
+    outbound: Names | None = Field(None, description="Docks at which loads leave.")
+    storage: Names | None = Field(None, description="Storage locations.")
+    parking: Names | None = Field(None, description="Parking places.")
+    charger: Names | None = Field(None, description="Chargers.")
 
 
 class LayoutSettings(Section):
@@ -154,11 +166,14 @@ class LayoutSettings(Section):
     cell_size: Length = Field(1.0, description="The side of a grid's cell.")
     roles: Roles = Field(
         default_factory=Roles,
-        description="Roles for nodes and stations, by name or by a pattern with `*` and `?`.",
+        description="Roles by name, by a pattern with `*` and `?`, or by a rectangle of cells. "
+        "They add to those of a grid or of `nodes`, and replace those that another file states.",
     )
     vehicle_type: Name | None = Field(
         None, description="Whose paths to read from a LIF file with several vehicle types."
     )
+    sheet: Name | None = Field(None, description="The worksheet of an xlsx `file`.")
+    encoding: Name | None = Field(None, description="Of a text `file`. Left out, UTF-8.")
     add_parking: Flag = Field(
         True, description="Whether to add bays where parking places are too few, or to refuse."
     )

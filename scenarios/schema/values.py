@@ -168,7 +168,7 @@ def _random_time(plain: str) -> GetPydanticSchema:
 
 
 def _scheduled(
-    title: str, read: Callable[[object], object], text: Callable[[Any], object], idle: float | None
+    title: str, read: Callable[[object], Any], text: Callable[[Any], object], idle: float | None
 ) -> GetPydanticSchema:
     return value_kind(
         f"{title}, or a schedule",
