@@ -34,12 +34,26 @@ def _cache_for(folder: Path) -> str:
     return str(CACHE / digest.hexdigest()[:16])
 
 
+def _compile(function: Callable[..., Any], **options: bool) -> Any:
+    compiled = numba.njit(function, **_OPTIONS, **options)
+    resolve = compiled.get_call_template
+
+    def resolve_widened(given: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        """numba would compile a copy for each width of integer, and for each constant passed."""
+        plain = map(numba.types.unliteral, given)
+        widened = (numba.int64 if isinstance(kind, numba.types.Integer) else kind for kind in plain)
+        return resolve(tuple(widened), named)
+
+    compiled.get_call_template = resolve_widened
+    return compiled
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
     shared = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_for(Path(function.__code__.co_filename).parent)
     try:
-        compiled = numba.njit(function, cache=True, **_OPTIONS)
+        compiled = _compile(function, cache=True)
     finally:
         numba.config.CACHE_DIR = shared
     KERNELS.append(compiled)
@@ -48,11 +62,11 @@ def kernel(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """Compile a function that only compiled code calls."""
-    return cast(Function, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    return cast(Function, _compile(function, no_cpython_wrapper=True))
 
 
 def inline(function: Function) -> Function:
     """As `routine`, for a function so small that passing its arguments would cost more."""
     return cast(
-        Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+        Function, _compile(function, no_cpython_wrapper=True, forceinline=True)
     )
