@@ -2,7 +2,7 @@
 #
 #   neurohaul size beverage_plant --target 'trucks.on_time>=98%' --target 'water_line.wait_max_s<=270'
 #
-# The lines make 792 pallets a day, and 24 trucks of 33 take them away.
+# The lines make 800 pallets a day, and about 24 trucks of 33 take them away.
 name: Beverage plant
 duration: 54h
 warmup: 6h
@@ -42,7 +42,7 @@ storage:
   shift_time: 30s
   initial: 50%
   zones:
-    chilled: {cells: "r1c33:r20c40", only: ["juice*"], levels: 2}
+    chilled: {cells: "r1c33:r20c40", only: [juice], levels: 2}
 
 stations:
   "I*": {buffer: 3}
@@ -61,17 +61,13 @@ fleet:
 demand:
   repeat: 24h
   flows:
-    - {name: water_line, from: I1, to: storage, sku: [still, sparkling], run: 66, every: 240s}
-    - {name: soda_line, from: I2, to: storage, sku: [cola, lemon], run: 66, every: 288s}
-    - name: juice_line
-      from: I3
-      to: storage
-      sku: [juice_apple, juice_orange]
-      run: 33
-      every: {0h: off, 6h: 436s, 22h: off}
+    - {name: water_line, from: I1, to: storage, sku: [still, sparkling], run: 40, every: 270s}
+    - {name: soda_line, from: I2, to: storage, sku: [cola, lemon], run: 40, every: 270s}
+    - {name: juice_line, from: I3, to: storage, sku: juice, every: {0h: off, 6h: 6min, 22h: off}}
     - name: trucks
       from: storage
       to: [O1, O2, O3, O4, O5, O6]
+      sku: [still, sparkling, cola, lemon, juice]
       batch: 33
-      every: {0h: off, 6h: 40min, 22h: off}
+      rate: {0h: 0/h, 6h: 1.7/h, 14h: 1.3/h, 22h: 0/h}
       due: 45min
