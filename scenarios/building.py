@@ -20,9 +20,9 @@ from scenarios.schema.policy import OWN_POLICY
 from scenarios.schema.values import Section
 from scenarios.site import Layout, ListedOrders, Site, Station
 from scenarios.slips import likely_slips, stored_skus
-from scenarios.source import Source, value_at, with_value
+from scenarios.source import Source, under, value_at, with_value
 from scenarios.validation import validated
-from scenarios.work.balance import balance_notes, require_bounded
+from scenarios.work.balance import balance_notes
 from scenarios.work.flows import Skus, resolve_flows
 from scenarios.work.listed import read_listed
 from scenarios.work.needs import listed_roles, needed_nodes
@@ -37,6 +37,8 @@ from scenarios.work.stock import (
 
 def build_site(source: Source) -> Site:
     scenario = _scenario(source)
+    with under("fleet", "count"):
+        limits.VEHICLES.check(scenario.fleet.count)
     plan = read_plan(source, scenario.layout, scenario.storage)
     if plan.vehicle_type and not scenario.layout.vehicle_type:
         message = "the file's vehicle types drive different paths, so choose one, such as "
@@ -52,11 +54,10 @@ def build_site(source: Source) -> Site:
     flows = resolve_flows(scenario.demand, stops, skus, in_stock)
     demand = scenario.demand.model_copy(update={"flows": flows})
     scenario = scenario.model_copy(update={"demand": demand})
-    require_bounded(scenario)
 
     reach = _reach(source, scenario, plan, listed)
     layout = reach.layout
-    zone_of_sku = zones_of_skus(scenario.storage, skus)
+    zone_of_sku, zone_notes = zones_of_skus(scenario.storage, skus)
     room = Room(layout, zone_of_sku)
     closures = tuple(_closures(scenario, stops, layout))
     site = Site(
@@ -79,7 +80,13 @@ def build_site(source: Source) -> Site:
         )
         site = replace(site, stock=stock)
     room.require_for(stored_skus(site))
-    notes = [*plan.notes, *reach.notes, *log_notes, *(stock_list.notes if stock_list else ())]
+    notes = [
+        *plan.notes,
+        *reach.notes,
+        *zone_notes,
+        *log_notes,
+        *(stock_list.notes if stock_list else ()),
+    ]
     notes += [note for file_notes in source.included.values() for note in file_notes]
     return replace(site, notes=(*notes, *likely_slips(site), *balance_notes(site, room)))
 

@@ -16,6 +16,7 @@ from scenarios import limits
 from scenarios.errors import ScenarioError, shown
 
 DEEPEST = 50
+_WALLED_ROW = re.compile(rb" *#+[.IOPCS<>^v][#.IOPCS<>^v]+ *")
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -83,7 +84,7 @@ def typed(value: Any) -> Any:
 
 def _parse(content: bytes, file: Path | None) -> Any:
     try:
-        return _Composer(yaml.parse(content, _PARSER), file).document()
+        return _Composer(content, file).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, content, file) from None
     except yaml.reader.ReaderError as error:
@@ -101,14 +102,16 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: Path | None
         advice = "indent with spaces, for YAML allows no tabs there"
     elif "flow" in problem or "quoted" in problem:
         advice, line = "close every bracket and quote, and put commas between items", opened
+    elif 0 < line <= len(lines) and re.match(rb" *\w+ *(=|:\S)", lines[line - 1]):
+        advice, line = "write `key: value`, with a colon and a space", line - 1
     elif "simple key" in problem:
         advice, line = "write `key: value`, with a colon and a space", opened
     elif "alias" in problem or "cannot start any token" in problem:
         advice = "put quotes round a value that starts with *, % or @"
     else:
         advice = (
-            "check the indentation and the `key: value` form on this line and the one before; "
-            "a grid's first row must not start with a space"
+            "check the indentation here and on the line before (a grid's first row must not "
+            "start with a space), and put quotes round text that holds a colon"
         )
     return ScenarioError(f"not valid YAML ({error.problem}): {advice}", (), file, line + 1)
 
@@ -116,8 +119,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: Path | None
 class _Composer:
     """Builds values from the parser's events, and counts them as if aliases were expanded."""
 
-    def __init__(self, events: Iterator[Any], file: Path | None) -> None:
-        self.events = events
+    def __init__(self, content: bytes, file: Path | None) -> None:
+        self.content = content
+        self.events: Iterator[Any] = yaml.parse(content, _PARSER)
         self.file = file
         self.path: list[str | int] = []
         self.anchors: dict[str, tuple[Any, int]] = {}
@@ -162,12 +166,22 @@ class _Composer:
         return self.items() if isinstance(event, yaml.SequenceStartEvent) else self.entries()
 
     def scalar(self, event: Any) -> str | None:
-        folds_rows = event.style not in ("|", '"') and event.end_mark.line > event.start_mark.line
-        if folds_rows and self.path == ["layout", "grid"]:
-            raise self.error("write `grid: |`, so that the rows stay apart", event)
+        if len(self.path) == 2 and str(self.path[1]).lower() == "grid":
+            self.require_whole_grid(event)
         if event.style:
             return Quoted(event.value)
         return None if event.value in ("", "~", "null", "Null", "NULL") else str(event.value)
+
+    def require_whole_grid(self, event: Any) -> None:
+        """YAML would quietly join rows, or take those that start with a wall for comments."""
+        lines = self.content.splitlines()
+        first, after = event.start_mark.line, event.end_mark.line
+        is_on_key_line = event.value and after == first and b":" in b"".join(lines[first:][:1])
+        if event.style not in ("|", '"') and not is_on_key_line:
+            raise self.error("write `grid: |`, so that the rows stay apart", event)
+        if event.style == "|" and after < len(lines) and _WALLED_ROW.fullmatch(lines[after]):
+            message = "indent this row as far as the first one, which must not start with a space"
+            raise ScenarioError(message, tuple(self.path), self.file, after + 1)
 
     def items(self) -> Items:
         items = Items()

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import ValidationError
 
 from scenarios.errors import Key, ScenarioError, shown
-from scenarios.schema.values import Section
+from scenarios.schema.values import Section, section_in
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
@@ -23,20 +23,13 @@ def validated(section: type[S], keys: object, at: Key = ()) -> S:
     raise ScenarioError(message, (*at, *key))
 
 
-def section_in(annotation: Any) -> type[Section] | None:
-    """The section that a key holds, alone or in a list or a mapping."""
-    if isinstance(annotation, type) and issubclass(annotation, Section):
-        return annotation
-    return next(filter(None, map(section_in, get_args(annotation))), None)
-
-
 def _worded(section: type[Section], fault: ErrorDetails) -> tuple[str, Key]:
     key = tuple(part for part in fault["loc"] if part != "[key]")
     cause = fault.get("ctx", {}).get("error")
     if isinstance(cause, ScenarioError):
         return cause.message, (*key, *cause.key)
     if fault["type"] == "missing":
-        return f"this key is required. {_description(section, key)}", key
+        return f"this key is missing ({_description(section, key)})", key
     expected = {"dict_type": "names with their values", "tuple_type": "a list"}
     if fault["type"] in expected:
         return f"expected {expected[fault['type']]}, got {shown(fault['input'])}", key
@@ -50,4 +43,4 @@ def _description(section: type[Section], key: Key) -> str:
         if part in fields:
             description = fields[str(part)].description or ""
             section = section_in(fields[str(part)].annotation) or section
-    return description
+    return description[:1].lower() + description[1:].removesuffix(".")

@@ -4,8 +4,7 @@
 #
 # The lines make 800 pallets a day, and about 24 trucks of 33 take them away.
 name: Beverage plant
-duration: 54h
-warmup: 6h
+duration: 48h
 
 layout:
   cell_size: 1.5

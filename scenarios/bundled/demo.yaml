@@ -3,8 +3,7 @@
 #   neurohaul run demo
 #   neurohaul size demo --target 'service_time_p95_s<=300'
 name: Distribution centre
-duration: 26h
-warmup: 2h
+duration: 24h
 
 layout:
   cell_size: 1.5

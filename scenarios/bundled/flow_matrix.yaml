@@ -2,8 +2,8 @@
 #
 #   neurohaul size flow_matrix --target 'service_time_p95_s<=420'
 name: Assembly plant
-duration: 9h
-warmup: 1h
+duration: 8h
+warmup: 15min
 
 layout:
   nodes:

@@ -5,7 +5,7 @@
 # Every shortest path between the two halls takes the single lane in the middle.
 name: Two halls, three passages
 duration: 4h
-warmup: 30min
+warmup: 5min
 
 layout:
   cell_size: 1.5

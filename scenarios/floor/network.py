@@ -69,6 +69,10 @@ def plan_network(drawing: Drawing, settings: LayoutSettings, storage: Storage) -
         role: tuple(dict.fromkeys(aliases.get(name, name) for name in names))
         for role, names in named.items()
     }
+    for name in sorted(set(settings.nodes or ()).difference(named["storage"])):
+        if drawing.nodes[name].capacity:
+            message = "only a node with `role: storage` has a capacity"
+            raise ScenarioError(message, ("layout", "nodes", name, "capacity"))
     locations = []
     for name, rules in rules_by_place(storage, _distinct(named["storage"], drawing)).items():
         node = aliases.get(name, name)

@@ -56,7 +56,7 @@ class Breakdowns(Section):
 
 
 class Fleet(Section):
-    count: Count = Field(description="Vehicles.")
+    count: Count = Field(description="The number of vehicles.")
     speed: Speed = Field(description="Top speed.")
     loaded_speed: Speed | None = Field(None, description="Top speed with a load, if lower.")
     load_time: HandlingTime = Field(NO_TIME, description="Every pick-up.")

@@ -104,12 +104,6 @@ class Node(Section):
             return {"x": value[0], "y": value[1]}
         return {} if value is None else value
 
-    @model_validator(mode="after")
-    def _capacity_needs_storage(self) -> Self:
-        if self.capacity and self.role and "storage" not in self.role:
-            raise ScenarioError("only a node with `role: storage` has a capacity", ("capacity",))
-        return self
-
 
 class Edge(Section):
     origin: Name = Field(alias="from", description="A node. `[A, B]` is short for from A to B.")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import (
     BaseModel,
@@ -53,17 +53,28 @@ class Section(BaseModel):
         for written, entry in value.items():
             key = written if written in valid else folded(written)
             if key not in valid:
-                raise ScenarioError(_unknown_key(str(written), entry, valid), (str(written),))
+                raise ScenarioError(cls._unknown_key(str(written), entry, valid), (str(written),))
             if key in entries:
                 raise ScenarioError("this key is given twice", (str(written),))
             entries[key] = entry
         return {key: entry for key, entry in entries.items() if entry is not None}
 
+    @classmethod
+    def _unknown_key(cls, written: str, entry: object, valid: list[str]) -> str:
+        if entry is None and re.search(r"[:=]", written):
+            return f"{shown(written)} needs a colon and a space between the key and its value"
+        for name, field in cls.model_fields.items():
+            inner = section_in(field.annotation)
+            if inner and written in inner.model_fields:
+                return f"unknown key {shown(written)} here; it belongs under `{name}`, indented"
+        return unknown("key", written, valid)
 
-def _unknown_key(written: str, entry: object, valid: list[str]) -> str:
-    if entry is None and re.search(r"[:=]", written):
-        return f"{shown(written)} needs a colon and a space between the key and its value"
-    return unknown("key", written, valid)
+
+def section_in(annotation: Any) -> type[Section] | None:
+    """The section that a key holds, alone or in a list or a mapping."""
+    if isinstance(annotation, type) and issubclass(annotation, Section):
+        return annotation
+    return next(filter(None, map(section_in, get_args(annotation))), None)
 
 
 def value_kind(
@@ -94,6 +105,7 @@ def within(
         amount = read(value)
         if amount < least or (above and amount == least):
             bound = f"more than {least:g}" if above else f"at least {least:g}"
+            bound = f"a positive number of {bound}" if amount <= 0 < least < 1 else bound
             raise ScenarioError(f"expected {bound}, got {shown(value)}")
         if amount > most:
             raise ScenarioError(f"expected at most {most:,.0f}, got {shown(value)}")
@@ -102,8 +114,9 @@ def within(
     return read_within
 
 
-def _measure(title: str, unit: dict[str, float], above: bool = True) -> GetPydanticSchema:
-    return value_kind(title, within(partial(units.number, units=unit), above=above))
+def _measure(title: str, unit: dict[str, float], least: float = 0.001) -> GetPydanticSchema:
+    """The least values keep the time of a trip within the simulator's clock."""
+    return value_kind(title, within(partial(units.number, units=unit), least, most=1e6))
 
 
 def keyword(value: object, kind: str, valid: Iterable[str]) -> str:
@@ -205,9 +218,9 @@ Coordinate = Annotated[
 Length = Annotated[float, _measure("metres", units.METRES)]
 Speed = Annotated[float, _measure("m/s", units.METRES_A_SECOND)]
 Acceleration = Annotated[float, _measure("m/s²", units.METRES_A_SECOND_SQUARED)]
-Energy = Annotated[float, _measure("kWh", units.KILOWATT_HOURS)]
+Energy = Annotated[float, _measure("kWh", units.KILOWATT_HOURS, least=1e-6)]
 Power = Annotated[float, _measure("kW", units.KILOWATTS)]
-Drain = Annotated[float, _measure("kW", units.KILOWATTS, above=False)]
+Drain = Annotated[float, _measure("kW", units.KILOWATTS, least=0)]
 Share = Annotated[float, value_kind("share", read_share, units.fraction_text)]
 Factor = Annotated[
     float, value_kind("share", within(units.fraction, above=True), units.fraction_text)

@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from scenarios import limits
 from scenarios.errors import listing
 from scenarios.schedules import Schedule
 from scenarios.schema import Flow, Scenario
 from scenarios.site import OrderType, Site
-from scenarios.source import under
 from scenarios.units import DAY, HOUR
 from scenarios.work.stock import Room
 
@@ -18,32 +16,30 @@ from scenarios.work.stock import Room
 TOLERANCE = 0.02
 
 
-def _mean_rate(rates: Schedule[float], scenario: Scenario) -> float:
-    """Over one round of the schedules, or else over the run."""
+def _mean_rate(rates: Schedule[float], scenario: Scenario, span: float | None = None) -> float:
+    """From time 0 to `span`; left out, over one round of the schedules, or else over the run."""
     period = scenario.demand.repeat or scenario.duration or DAY
-    total = sum((stop - start) * rate for start, stop, rate in rates.pieces(period))
-    return scenario.demand.scale * total / period
+    rounds, rest = divmod(span or period, period)
+    whole, part = (
+        sum((stop - start) * rate for start, stop, rate in rates.pieces(end))
+        for end in (period, rest)
+    )
+    return scenario.demand.scale * (rounds * whole + part) / (span or period)
 
 
-def loads_a_second(flow: Flow, scenario: Scenario) -> float:
-    takts = flow.every or Schedule((), ())
-    rates = flow.rate or Schedule(takts.times, tuple(1 / takt for takt in takts.values))
-    return flow.batch * _mean_rate(rates, scenario)
+def _load_rates(flow: Flow) -> Schedule[float]:
+    steps = flow.rate or flow.every
+    assert steps is not None
+    per_second = steps.values if flow.rate else [1 / takt for takt in steps.values]
+    return Schedule(steps.times, tuple(flow.batch * rate for rate in per_second))
 
 
 def expected_orders(scenario: Scenario) -> float:
-    """Of the products and flows, over the whole run."""
-    demand = scenario.demand
-    rate = sum(2 * _mean_rate(product.rate, scenario) for product in demand.products)
-    rate += sum(loads_a_second(flow, scenario) for flow in demand.flows)
-    return rate * (scenario.duration or 0)
-
-
-def require_bounded(scenario: Scenario) -> None:
-    with under("demand"):
-        limits.ORDERS.check(expected_orders(scenario))
-    with under("fleet", "count"):
-        limits.VEHICLES.check(scenario.fleet.count)
+    """Of the products and flows, over the run. A product's load makes two."""
+    rates = [product.rate for product in scenario.demand.products] * 2
+    rates += map(_load_rates, scenario.demand.flows)
+    duration = scenario.duration or 0
+    return duration * sum(_mean_rate(rate, scenario, duration) for rate in rates)
 
 
 def balance_notes(site: Site, room: Room) -> Iterator[str]:
@@ -54,7 +50,7 @@ def balance_notes(site: Site, room: Room) -> Iterator[str]:
     for flow in scenario.demand.flows:
         if flow.type != OrderType.MOVE:
             side = into if flow.type == OrderType.STORE else out_of
-            rate = loads_a_second(flow, scenario) / len(flow.sku)
+            rate = _mean_rate(_load_rates(flow), scenario) / len(flow.sku)
             for sku in flow.sku:
                 side[sku] += rate
     logged = set(site.listed.skus)

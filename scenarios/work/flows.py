@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 
-from scenarios.errors import Key, ScenarioError
+from scenarios.errors import Key, ScenarioError, nearest
 from scenarios.floor.names import NameBook, Stops, is_pattern
 from scenarios.limits import Limit
 from scenarios.schema import STORAGE, DemandSettings, Flow
@@ -27,6 +28,12 @@ class Skus(NameBook):
             unnamed = (DEFAULT_SKU,) if flow.type == OrderType.STORE else ()
             names += [sku for sku in flow.sku or unnamed if not is_pattern(sku)]
         super().__init__("SKU", dict.fromkeys([*self.of_product, *names, *listed]))
+
+    def is_near_miss(self, pattern: str) -> bool:
+        """Whether a name resembles a known one in its letters; `sku7` is no slip for `sku8`."""
+        guess = nearest(pattern, self.names)
+        letters = {re.sub(r"[\d*?]", "", name.lower()) for name in (pattern, guess or pattern)}
+        return len(letters) > 1
 
     def expanded(self, patterns: Iterable[str], key: Key) -> tuple[str, ...]:
         """A name that is given twice stays twice, and so counts double in a flow."""

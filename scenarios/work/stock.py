@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scenarios.errors import ScenarioError, listing
+from scenarios.errors import ScenarioError, dotted, listing
 from scenarios.floor.names import NameBook, cell_name
 from scenarios.includes import existing, table_options
 from scenarios.schema import Storage, TableFile
@@ -33,12 +33,24 @@ def read_stock_list(source: Source, table: TableFile) -> StockList:
         )
 
 
-def zones_of_skus(storage: Storage, skus: Skus) -> ZoneOfSku:
+def zones_of_skus(storage: Storage, skus: Skus) -> tuple[ZoneOfSku, list[str]]:
+    """A zone stays reserved for goods that this run lacks, unless their name looks misspelt."""
     zones: ZoneOfSku = {}
+    notes = []
     for name, zone in storage.zones.items():
-        for sku in dict.fromkeys(skus.expanded(zone.only, ("storage", "zones", name, "only"))):
+        key = ("storage", "zones", name, "only")
+        taken: list[str] = []
+        for pattern in zone.only:
+            try:
+                taken += skus.expanded([pattern], key)
+            except ScenarioError:
+                if skus.is_near_miss(pattern):
+                    raise
+                taken.append(pattern)
+                notes.append(f"{dotted(key)}: no SKU of this scenario matches {pattern!r}.")
+        for sku in dict.fromkeys(taken):
             zones[sku] = (*zones.get(sku, ()), name)
-    return zones
+    return zones, notes
 
 
 class Room:
