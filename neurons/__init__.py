@@ -1,0 +1,18 @@
+"""Small learning units on plain numpy arrays."""
+
+from neurons.examples import accuracy, squared_loss
+from neurons.perceptron import Perceptron, PerceptronFit
+from neurons.sigmoid import SigmoidNeuron, sigmoid
+from neurons.threshold import ThresholdUnit, best_cuts, binarise
+
+__all__ = [
+    "Perceptron",
+    "PerceptronFit",
+    "SigmoidNeuron",
+    "ThresholdUnit",
+    "accuracy",
+    "best_cuts",
+    "binarise",
+    "sigmoid",
+    "squared_loss",
+]

@@ -5,6 +5,7 @@ again only when its load has been picked up, and a load can be claimed only once
 """
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable
 from enum import IntEnum
 
@@ -53,6 +54,9 @@ class Stock:
         self.is_open = np.ones(len(locations), bool)  # False during a closure
         self.stacks: list[list[Load]] = [[] for _ in locations]  # first in, first in the list
         self.total = self.peak = 0
+        self.retrievals = [0] * len(skus)  # claims so far, for each SKU
+        self.deliveries: dict[int, int] = defaultdict(int)  # the same, for each dock
+        self._standing: dict[int, NDArray[np.int32]] = {}  # only for SKUs that were asked about
         self._lanes = self.is_lane.tolist()
         self._capacity = self.capacity.tolist()
         self._coming: list[list[int]] = [[] for _ in locations]  # SKUs
@@ -77,10 +81,16 @@ class Stock:
             room = room & (~self._single | (self.front_sku == sku) | (self.front_sku == NONE))
         return room
 
-    def quantities(self, sku: int) -> NDArray[np.intp]:
-        """How many loads of an SKU stand unclaimed at each location."""
-        places = [load.location for load in self._free[sku].values()]
-        return np.bincount(np.array(places, np.intp), minlength=len(self.stacks))
+    def standing(self, sku: int) -> NDArray[np.int32]:
+        """How many loads of an SKU stand at each location. The array is kept up to date."""
+        if sku not in self._standing:
+            counts = [sum(load.sku == sku for load in stack) for stack in self.stacks]
+            self._standing[sku] = np.array(counts, np.int32)
+        return self._standing[sku]
+
+    def unclaimed(self) -> list[int]:
+        """The loads of each SKU that no retrieval has been promised."""
+        return list(map(len, self._free))
 
     def reserve(self, location: int, sku: int) -> None:
         self._coming[location].append(sku)
@@ -96,6 +106,8 @@ class Stock:
         self.incoming[location] -= 1
         self.count[location] += 1
         self.total += 1
+        if sku in self._standing:
+            self._standing[sku][location] += 1
         self.peak = max(self.peak, self.total)
         if not self._lanes[location] or self._rule == "oldest":
             self._list(load, 0)
@@ -105,6 +117,8 @@ class Stock:
         """Promise a retrieval the best load of an SKU."""
         if not self._free[sku]:
             return None
+        self.retrievals[sku] += 1
+        self.deliveries[dock] += 1
         dock = dock if self._rule == "nearest" else NONE
         heap = self._next[sku].get(dock)
         if heap is None or len(heap) > 4 * len(self._free[sku]) + 64:  # mostly outdated entries
@@ -146,6 +160,8 @@ class Stock:
         self.count[load.location] -= 1
         self.outgoing[load.location] -= 1
         self.total -= 1
+        if load.sku in self._standing:
+            self._standing[load.sku][load.location] -= 1
         self._changed(load.location)
 
     def _entry(self, load: Load, dock: int) -> Entry:

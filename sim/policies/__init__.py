@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sim.policies import dispatch, routing, storage
+from sim.policies import dispatch, routing, storage, storage_neurons, storage_rules
 from sim.policies.view import Warehouse
 
 
@@ -12,7 +12,14 @@ class Policies(NamedTuple):
     routing: routing.RoutingPolicy
 
 
-_STORAGE = {"neuron": storage.Closest, "closest": storage.Closest, "random": storage.Random}
+_STORAGE = {
+    "neuron": storage_neurons.Neuron,
+    "closest": storage_rules.Closest,
+    "random": storage_rules.Random,
+    "least_loaded": storage_rules.LeastLoaded,
+    "abc": storage_rules.Abc,
+    "duration_of_stay": storage_rules.DurationOfStay,
+}
 _DISPATCH = {"assignment": dispatch.Assignment, "nearest": dispatch.Nearest, "fifo": dispatch.Fifo}
 _ROUTING = {
     "fastest": routing.RoutingPolicy,
@@ -23,8 +30,9 @@ _ROUTING = {
 
 def make_policies(warehouse: Warehouse) -> Policies:
     chosen = warehouse.site.scenario.policy
+    has_storage = bool(warehouse.site.layout.locations)
     return Policies(
-        _STORAGE[chosen.storage.name](warehouse),
+        (_STORAGE[chosen.storage.name] if has_storage else storage.StoragePolicy)(warehouse),
         _DISPATCH[chosen.dispatch.name](warehouse),
         _ROUTING[chosen.routing.name](warehouse),
     )

@@ -1,0 +1,1 @@
+"""The policies' compiled loops."""
