@@ -102,10 +102,10 @@ def _for_type(item: Item, key: str, kind: str | None) -> Item | None:
 
 
 def _vehicle_types(nodes: list[Item], edges: list[Item]) -> dict[str, None]:
-    """Those with the most edges first."""
-    on_edges = Counter(kind for edge in edges for kind in _by_type(edge, _EDGE_TYPES))
-    on_nodes = [kind for node in nodes for kind in _by_type(node, _NODE_TYPES)]
-    return dict.fromkeys([*(kind for kind, _ in on_edges.most_common()), *on_nodes])
+    """Those with the largest network first."""
+    uses = Counter(kind for edge in edges for kind in _by_type(edge, _EDGE_TYPES))
+    uses.update(kind for node in nodes for kind in _by_type(node, _NODE_TYPES))
+    return dict.fromkeys(kind for kind, _ in uses.most_common())
 
 
 def _types_differ(nodes: list[Item], edges: list[Item], kinds: list[str]) -> bool:
@@ -150,8 +150,8 @@ def _add_nodes(
             sketch.remark("left out nodes for other vehicle types", name)
             continue
         extras = _extras(node, "node")
-        level = extras.get("level", level if several else None)
-        sketch.add_node(name, DrawnNode(x, y, None if level is None else str(level)))
+        own = extras.get("level", level if several and level else None)
+        sketch.add_node(name, DrawnNode(x, y, None if own is None else str(own)))
         sketch.add_alias(_field(node, "nodeName"), name)
         sketch.add_stated(name, extras.get("role"), extras.get("capacity"))
         for block in str(extras.get("blocks", "")).split():

@@ -35,19 +35,19 @@ def read_sheet_grid(path: Path, options: TableOptions) -> Drawing:
     used = {cell for row in rows for cell in row}
     marks = _SLAPSTACK if used & (_SLAPSTACK.keys() - {"0"}) else _LETTERS
     blank = "#" if marks is _SLAPSTACK or "." in used else "."
-    if "" in used:
+    numbered = list(zip(rows, sheet.lines[top:bottom], strict=True))
+    if blank == "#" and not all(map(any, rows)):
+        notes.append("left out empty rows within the grid")
+        numbered = [(row, line) for row, line in numbered if any(row)]
+    if not all(all(row) for row, _ in numbered):
         meaning = (
             "walls, since the floor is drawn" if blank == "#" else "floor, since no cell is '.'"
         )
         notes.append(f"empty cells are {meaning}")
     docks: Counter[str] = Counter()
-    lines = sheet.lines[top:bottom]
-    text = "\n".join(
-        _row_text(row, marks | {"": blank}, docks, line)
-        for row, line in zip(rows, lines, strict=True)
-    )
+    text = "\n".join(_row_text(row, marks | {"": blank}, docks, line) for row, line in numbered)
     kind = "SLAPStack" if marks is _SLAPSTACK else "spreadsheet grid"
-    return Drawing(kind, grid=text, grid_line=lines[0], notes=tuple(notes))
+    return Drawing(kind, grid=text, grid_line=sheet.lines[top], notes=tuple(notes))
 
 
 def _is_mark(cell: str) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +13,7 @@ from scenarios import limits
 from scenarios.errors import ScenarioError, listing, shown
 from scenarios.formats.drawing import ROLES, Counts, Drawing, DrawnEdge, DrawnNode, Role
 from scenarios.site import Point
+from scenarios.tables.cells import plain
 
 SHORTEST_EDGE = 0.01  # metres, for an edge between two nodes at one spot
 _LARGEST = 1e9
@@ -27,7 +27,7 @@ _ROLE_WORDS: dict[Role, str] = {
 
 
 def name_of(value: object, what: str) -> str:
-    name = unicodedata.normalize("NFC", str(value)).strip()
+    name = plain(str(value)).strip()
     if isinstance(value, bool) or not isinstance(value, str | int) or not name:
         raise ScenarioError(f"expected a name for {what}, got {shown(value)}")
     return name.encode(errors="replace").decode()

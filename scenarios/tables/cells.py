@@ -1,11 +1,16 @@
-"""Keeps a user's name from running as a formula when a spreadsheet opens one of our CSV files."""
+"""Names in cells. One that we write must never run as a formula in a spreadsheet."""
 
 import re
+import unicodedata
 
 # Apostrophes in front count too, so that `from_text` undoes `as_text` for every name.
-FORMULA = r"'*(?:[\t\r\n]|\s*[=+\-@])"
-_FORMULA = re.compile(FORMULA)
+_FORMULA = re.compile(r"'*(?:[\t\r\n]|\s*[=+\-@])")
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
+
+
+def plain(name: str) -> str:
+    """The name with one spelling for each accent and for a space, since the eye cannot tell."""
+    return unicodedata.normalize("NFC", name).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def as_text(name: str) -> str:

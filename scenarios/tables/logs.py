@@ -133,7 +133,7 @@ def _ends(table: Table) -> tuple[pl.Series, pl.Series]:
 
 
 def _ids(table: Table, rows: pl.Series) -> tuple[str, ...] | None:
-    """The log's ids. Loads that share one are numbered: A7#1, A7#2."""
+    """The log's ids. Loads that share one are numbered: A7-1, A7-2."""
     cells = given(table["id"])
     if cells.is_null().all():
         return None
@@ -143,7 +143,7 @@ def _ids(table: Table, rows: pl.Series) -> tuple[str, ...] | None:
     ids = cells.replace(odd, pl.Series([clean_name(c) for c in odd], dtype=pl.String)).gather(rows)
     while ids.n_unique() < len(ids):
         name = pl.col("id")
-        numbered = name + "#" + name.cum_count().over(name).cast(pl.String)
+        numbered = name + "-" + name.cum_count().over(name).cast(pl.String)
         unique = pl.when(name.is_duplicated()).then(numbered).otherwise(name)
         ids = ids.to_frame("id").select(unique).to_series()
     return tuple(ids.to_list())

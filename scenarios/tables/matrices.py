@@ -40,7 +40,10 @@ def read(path: Path, options: TableOptions) -> FlowMatrix:
             table = pairs.table(sheet)
         else:
             table = _unpivoted(sheet, options)
-        return FlowMatrix(_flows(table), table.notes_on(path))
+        flows = _flows(table)
+        if not flows:
+            raise ScenarioError("the matrix is empty: fill in loads an hour, from row to column")
+        return FlowMatrix(flows, table.notes_on(path))
 
 
 def _is_matrix(rows: Sequence[Row]) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 import polars as pl
@@ -12,6 +12,7 @@ import polars as pl
 from scenarios.units import DAY, HOUR, MINUTE
 
 EPOCH = date(1970, 1, 1)
+SPREADSHEET_EPOCH = date(1899, 12, 30)
 DAY_FIRST, MONTH_FIRST = "day_first", "month_first"
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -77,6 +78,8 @@ def split_stamps(cells: pl.Series) -> Stamps:
 def day_of(text: str, order: str | None) -> date | None:
     """`order` settles 3/4/2026. Without one, 3.4.2026 is day first and the others are no date."""
     text = _WEEKDAY.sub("", text.lower())
+    if re.fullmatch(r"[345]\d{4}", text):
+        return SPREADSHEET_EPOCH + timedelta(days=int(text))
     if match := _YEAR_FIRST.fullmatch(text):
         year, _, month, day = match.groups()
     elif match := _YEAR_LAST.fullmatch(text):
@@ -101,7 +104,7 @@ def day_of(text: str, order: str | None) -> date | None:
 def midnights(dates: Iterable[str], order: str | None) -> dict[str, float | None]:
     """Seconds since 1970 at the start of each date."""
     days = {text: day_of(text, order) for text in dates}
-    return {text: day and (day - EPOCH).days * DAY for text, day in days.items()}
+    return {text: (day - EPOCH).days * DAY if day else None for text, day in days.items()}
 
 
 def zone_offset(zone: str) -> float | None:

@@ -195,7 +195,7 @@ def _chosen_columns(form: Form, options: TableOptions) -> dict[str, str]:
     for name, theirs in options.columns.items():
         if name not in form.headers:
             raise ScenarioError(f"`columns`: {unknown('name', name, form.headers)}")
-        headers = [theirs or ""] if isinstance(theirs, str) or not theirs else list(theirs)
+        headers = [theirs] if isinstance(theirs, str) else list(theirs) or [""]
         if name == "time" and len(headers) == 2:
             chosen["date"] = headers.pop(0)
         if len(headers) > 1:

@@ -10,7 +10,15 @@ import polars as pl
 
 from scenarios.errors import ScenarioError, unknown
 from scenarios.tables.rows import TableOptions
-from scenarios.tables.stamps import DAY_FIRST, MONTH_FIRST, midnights, split_stamps, zone_offset
+from scenarios.tables.stamps import (
+    DAY_FIRST,
+    EPOCH,
+    MONTH_FIRST,
+    SPREADSHEET_EPOCH,
+    midnights,
+    split_stamps,
+    zone_offset,
+)
 from scenarios.tables.table import Table
 from scenarios.tables.values import given, numbers
 from scenarios.units import DAY, SECONDS_IN
@@ -21,7 +29,7 @@ _FORMATS = (DAY_FIRST, MONTH_FIRST, SPREADSHEET, "seconds", "minutes", "hours", 
 _STAMP = r":|^\d{1,4}[-/.] ?\d\d?[-/.] ?(\d\d|\d{4})$|^\d{4}[-/.]\d\d?[-/.]\d$|[A-Za-z]{3}.*\d\d$"
 _WITH_UNIT = r"^(?<amount>.*\d)\s*(?<unit>[A-Za-z]+)$"
 _COMPACT = r"^(20\d\d[01]\d[0-3]\d)[T _-]?([0-2]\d)([0-5]\d)([0-5]\d)?(Z?)$"
-_SPREADSHEET_DAY_ZERO = -25569 * DAY  # 30 December 1899
+_SPREADSHEET_DAY_ZERO = (SPREADSHEET_EPOCH - EPOCH).days * DAY
 _SPREADSHEET_CLOCK_ZERO = _SPREADSHEET_DAY_ZERO + DAY  # the date that a bare time of day comes with
 _TEN_YEARS = 3650 * DAY
 _EXPECTED = (
@@ -94,12 +102,12 @@ def _moments(table: Table, name: str, stated: str | None, like: _Moments | None 
         spelled = cells.str.replace(_COMPACT, "$1 $2:$3:$4$5").str.replace(r":(Z?)$", "$1")
         moments = _stamps(table, name, spelled, None)
     elif sample.str.contains(_STAMP).sum() * 2 > len(sample):
-        order = stated if stated in (DAY_FIRST, MONTH_FIRST) else like and like.order
+        order = stated if stated in (DAY_FIRST, MONTH_FIRST) else like.order if like else None
         moments = _stamps(table, name, cells, order)
     else:
         unit = stated if stated in (*_UNITS, SPREADSHEET) else table.units.get(name)
         known = unit in (*_UNITS, SPREADSHEET)
-        moments = _amounts(table, name, cells, unit if known else like and like.unit)
+        moments = _amounts(table, name, cells, unit if known else like.unit if like else None)
     unread = moments.seconds.is_null() & (cells if like else table[name]).is_not_null()
     table.refuse(unread, name, "{} does not fit `time_format`" if stated else _EXPECTED)
     return moments

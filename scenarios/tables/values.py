@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from scenarios.tables.cells import from_text
+from scenarios.tables.cells import from_text, plain
 from scenarios.tables.table import Table
 
 NOTHING = ("-", "\N{EN DASH}", "\N{EM DASH}", "NULL", "null", "\\N", "None", "n/a", "N/A", "NaN")
@@ -81,10 +80,10 @@ def whole_numbers(table: Table, name: str, least: int = -_LARGEST_WHOLE) -> pl.S
 
 
 def clean_name(cell: str) -> str:
-    """A name as it was meant: one spelling of each accent, and no spreadsheet's quoting."""
+    """A name as it was meant: without a spreadsheet's quoting."""
     if cell.startswith('="') and (quoted := re.fullmatch(r'="([^"]+)"', cell)):
         cell = quoted[1]  # the usual way to make a spreadsheet keep leading zeros
-    return from_text(unicodedata.normalize("NFC", cell))
+    return from_text(plain(cell))
 
 
 def name_cells(table: Table, name: str) -> pl.Series:
