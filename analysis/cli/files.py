@@ -1,0 +1,92 @@
+"""`neurohaul check`, `new` and `list`: the commands that run nothing."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import analysis
+import scenarios
+from analysis.cli import options
+
+
+def check(
+    scenario: Annotated[
+        str, Argument(metavar="SCENARIO", help="A scenario, by file or name, or a layout file.")
+    ],
+    settings: options.Set = None,
+    export: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write the layout as LIF (.json) or GraphML (.graphml)."),
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Validate a scenario or a layout file, and say what was read."""
+    from analysis.cli import terminal
+
+    checked = analysis.check(scenario, options.overrides(settings))
+    if export:
+        from analysis.output.folder import write_file
+        from scenarios.formats import export_layout, is_export
+
+        write_file(export, export_layout(checked.layout, export), checked.inputs, is_export)
+    if as_json:
+        terminal.print_json(checked.summary)
+        return
+    terminal.print_facts(checked.rows)
+    for note in checked.notes:
+        terminal.say(f"Note: {note}", "yellow")
+    for need in checked.needed:
+        terminal.say(f"Still needed: {need}")
+    if export:
+        terminal.say(f"The layout is in {export}")
+
+
+def new(
+    file: Annotated[Path, Argument(metavar="[FILE]", help="The scenario to write.")] = Path(
+        "scenario.yaml"
+    ),
+    layout: Annotated[
+        Path | None, Option(metavar="FILE", help="Your layout file, or a SLAPStack folder.")
+    ] = None,
+    orders: Annotated[Path | None, Option(metavar="FILE", help="Your order log.")] = None,
+    stock: Annotated[Path | None, Option(metavar="FILE", help="Your stock list.")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="The folder to put it in.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a commented scenario to start from."""
+    from analysis.cli import terminal
+    from scenarios.starter import write_starter
+
+    if out and out.suffix.lower() in (".yaml", ".yml"):
+        file = out
+    elif out:
+        file = out / file
+    starter = write_starter(file, layout=layout, orders=orders, stock=stock)
+    files = [str(written) for written in starter.files]
+    if as_json:
+        terminal.print_json({"files": files, "notes": starter.notes, "to_do": starter.to_do})
+        return
+    terminal.say(f"Wrote {' and '.join(files)}")
+    for note in starter.notes:
+        terminal.say(f"Note: {note}", "yellow")
+    for task in starter.to_do:
+        terminal.say(f"To do: {task}")
+    terminal.say(f"{'Then' if starter.to_do else 'Next'}: neurohaul run {files[0]}")
+
+
+def list_bundled(as_json: options.Json = False) -> None:
+    """List the bundled scenarios and policies."""
+    from analysis.cli import terminal
+
+    bundled, policies = scenarios.bundled(), scenarios.POLICY_NAMES
+    if as_json:
+        terminal.print_json({"scenarios": bundled, "policies": policies})
+        return
+    terminal.say("Scenarios", "bold")
+    terminal.print_facts(bundled.items())
+    terminal.say("\nPolicies, the default first", "bold")
+    terminal.print_facts((part, ", ".join(names)) for part, names in policies.items())
+    terminal.say("\nA policy of your own is named as path/to/file.py:ClassName.")

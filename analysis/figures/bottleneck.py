@@ -1,0 +1,206 @@
+"""What holds a site back: storage space, chargers, a dock, an aisle or the size of the fleet.
+
+Whatever binds, orders queue and the fleet looks busy. So the fleet is blamed last, once the
+records show that its vehicles were not losing their time to something else.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from analysis.figures.times import Floats, measured_time
+from analysis.wording import count, listing
+from scenarios.site import Site
+from sim.records import Records, TimeUse
+
+Kind = Literal["storage", "chargers", "dock", "aisle", "fleet", "none"]
+
+NO_ROOM = 0.10  # of the time
+WAITING_TO_CHARGE = 0.05  # of the fleet's time
+HELD_UP = 0.15  # of the fleet's time
+SATURATED = 0.85  # of a dock's time
+CROWDED = 0.70  # of a dock's time, with the changes of vehicle
+NONE_FREE = 0.30  # of the time
+
+
+@dataclass(frozen=True)
+class Bottleneck:
+    kind: Kind
+    name: str  # such as "dock O1", to stand in a sentence
+    evidence: str  # whole sentences
+    places: tuple[str, ...] = ()  # as in `Places.names`, to mark on a map
+
+    @property
+    def sentence(self) -> str:
+        if self.kind == "none":
+            return f"Nothing binds. {self.evidence}"
+        return f"The limit is {self.name}. {self.evidence}"
+
+
+@dataclass(frozen=True)
+class _Fleet:
+    vehicles: int
+    seconds: float  # of all vehicles together
+    busy: float  # shares of those seconds
+    blocked: float
+    spare: float  # without an order although one was waiting
+    none_free: float  # share of the time in which an order waited and no vehicle was free
+
+
+def find_bottleneck(site: Site, records: Records) -> Bottleneck:
+    """The limit that binds after the warm-up, with the evidence for it."""
+    if not measured_time(records) or not len(records.orders.released):
+        return Bottleneck("none", "nothing", "There was no work to measure.")
+    fleet = _fleet(records)
+    return (
+        _storage(site, records)
+        or _chargers(site, records, fleet)
+        or _dock(site, records, fleet)
+        or _doors(site, records, fleet)
+        or _aisle(records, fleet)
+        or _fleet_size(fleet)
+    )
+
+
+def _fleet(records: Records) -> _Fleet:
+    orders, vehicles = records.orders, len(records.time_on_orders)
+    seconds = measured_time(records) * vehicles
+    share = records.time_use.sum(axis=0) / seconds
+    times = np.linspace(records.warmup, records.end, 1_001)[:-1]
+    released, assigned, done = (
+        np.searchsorted(np.sort(events), times, "right")
+        for events in (orders.released, orders.assigned, orders.done)
+    )
+    waiting, free = released - assigned, np.maximum(vehicles - (assigned - done), 0)
+    away = share[TimeUse.CHARGING] + share[TimeUse.BROKEN]
+    return _Fleet(
+        vehicles=vehicles,
+        seconds=seconds,
+        busy=float(records.time_on_orders.sum() / seconds),
+        blocked=float(share[TimeUse.BLOCKED]),
+        spare=max(float(np.minimum(waiting, free).mean() / vehicles - away), 0.0),
+        none_free=float(np.mean((waiting > 0) & (free <= np.ceil(away * vehicles)))),
+    )
+
+
+def _storage(site: Site, records: Records) -> Bottleneck | None:
+    share = records.room_wait / measured_time(records)
+    if share < NO_ROOM:
+        return None
+    slots = sum(location.capacity for location in site.layout.locations)
+    return Bottleneck(
+        "storage",
+        "storage space",
+        f"For {share:.0%} of the time a load found no slot that it could take; "
+        f"stock peaked at {records.stock_peak:,} in {count(slots, 'slot')}.",
+    )
+
+
+def _chargers(site: Site, records: Records, fleet: _Fleet) -> Bottleneck | None:
+    lost = records.charger_wait / fleet.seconds
+    if lost < max(WAITING_TO_CHARGE, fleet.blocked / 2):
+        return None
+    chargers = site.layout.chargers
+    in_use = records.time_use[:, TimeUse.CHARGING].sum() / measured_time(records) / len(chargers)
+    return Bottleneck(
+        "chargers",
+        "the chargers",
+        f"Vehicles spent {lost:.0%} of their time waiting for one, and charging took "
+        f"{in_use:.0%} of the time of {count(len(chargers), 'charger')}.",
+        chargers,
+    )
+
+
+def _dock(site: Site, records: Records, fleet: _Fleet) -> Bottleneck | None:
+    names, span = records.places.names, measured_time(records)
+    busiest = [
+        int(place)
+        for place in np.argsort(-records.occupied, kind="stable")[: len(site.layout.chargers) + 5]
+        if records.occupied[place] and names[place] not in site.layout.chargers
+    ]
+    if not busiest:
+        return None
+    taken = {place: records.occupied[place] + _changeovers(records, place) for place in busiest}
+    place = max(taken, key=taken.__getitem__)
+    handling, load = records.occupied[place] / span, min(taken[place] / span, 1.0)
+    queueing = fleet.blocked + fleet.spare >= HELD_UP and load >= CROWDED
+    if not (handling >= SATURATED or queueing):
+        return None
+    evidence = f"Loads were handled there for {handling:.0%} of the time"
+    if queueing:
+        evidence += f", or {load:.0%} with the changes of vehicle, and {_time_lost(fleet)}"
+    return Bottleneck("dock", _dock_name(site, names[place]), f"{evidence}.", (names[place],))
+
+
+def _changeovers(records: Records, place: int) -> float:
+    """The least time that the visits to a place needed between them, judged by the quickest."""
+    orders = records.orders
+    starts: Floats = np.append(
+        orders.pick_start[orders.origin == place], orders.drop_start[orders.destination == place]
+    )
+    ends = np.append(
+        orders.picked[orders.origin == place], orders.done[orders.destination == place]
+    )
+    measured = ends >= records.warmup
+    gaps = np.sort(starts[measured])[1:] - np.sort(ends[measured])[:-1]
+    return max(float(np.percentile(gaps, 25)), 0.0) * len(gaps) if len(gaps) >= 20 else 0.0
+
+
+def _doors(site: Site, records: Records, fleet: _Fleet) -> Bottleneck | None:
+    """Trucks hold every door while vehicles stand free."""
+    held: dict[str, float] = {}
+    for visit in records.door_visits:
+        door = records.places.names[visit.place]
+        inside = float(np.fmin(visit.end, records.end)) - max(visit.start, records.warmup)
+        held[door] = held.get(door, 0.0) + max(inside, 0.0) / measured_time(records)
+    full = sorted(door for door, share in held.items() if share >= SATURATED)
+    if not full or fleet.blocked + fleet.spare < HELD_UP:
+        return None
+    return Bottleneck(
+        "dock",
+        listing(_dock_name(site, door) for door in full),
+        f"A truck stood there for {np.mean([held[door] for door in full]):.0%} of the time, "
+        f"and {_time_lost(fleet)}.",
+        tuple(full),
+    )
+
+
+def _aisle(records: Records, fleet: _Fleet) -> Bottleneck | None:
+    # Waiting on a parking place is the symptom of a jam elsewhere: find it by its traffic.
+    places = records.places
+    if fleet.blocked < HELD_UP:
+        return None
+    on_floor = np.where(places.is_home, 0.0, records.blocked)
+    traffic = np.bincount(places.arc_to, records.arc_traffic, len(places.names))
+    score = on_floor if on_floor.sum() >= records.blocked.sum() / 4 else traffic
+    worst = [places.names[place] for place in np.argsort(-score, kind="stable")[:3] if score[place]]
+    return Bottleneck(
+        "aisle",
+        f"the aisle at {worst[0]}" if worst else "the aisles",
+        f"Vehicles were held up by others for {fleet.blocked:.0%} of their time, although no "
+        "dock was fully taken.",
+        tuple(worst),
+    )
+
+
+def _fleet_size(fleet: _Fleet) -> Bottleneck:
+    evidence = (
+        f"Vehicles spent {fleet.busy:.0%} of their time on orders and {fleet.blocked:.0%} held "
+        f"up; for {fleet.none_free:.0%} of the time an order waited with no vehicle free."
+    )
+    if fleet.none_free < NONE_FREE and fleet.busy < SATURATED:
+        return Bottleneck("none", "nothing", evidence)
+    return Bottleneck("fleet", f"the fleet of {count(fleet.vehicles, 'vehicle')}", evidence)
+
+
+def _time_lost(fleet: _Fleet) -> str:
+    return f"vehicles were held up or left waiting for {fleet.blocked + fleet.spare:.0%} of theirs"
+
+
+def _dock_name(site: Site, node: str) -> str:
+    layout = site.layout
+    name = next((alias for alias, target in layout.aliases.items() if target == node), node)
+    return f"{'dock' if node in layout.inbound + layout.outbound else 'the stop at'} {name}"
