@@ -85,6 +85,7 @@ class Moves:
     arc: Ints
     depart: Floats
     arrive: Floats
+    lead: Floats | None = None  # seconds of turning or door delay just before the departure
 
 
 @dataclass(frozen=True)

@@ -32,13 +32,13 @@ class _Stretch(NamedTuple):
 
 def _moves(rows: Rows) -> Moves:
     return Moves(
-        rows["vehicle"].copy(), rows["arc"].copy(), rows["depart"] / SECOND, rows["arrive"] / SECOND
+        rows["vehicle"].copy(), rows["arc"].copy(), rows["depart"] / SECOND, rows["arrive"] / SECOND, rows["lead"] / SECOND
     )
 
 
 def _joined(stretches: list[_Stretch]) -> Trace:
     parts = [*(stretch.moves for stretch in stretches), stretches[-1].under_way]
-    fields = ("vehicle", "arc", "depart", "arrive")
+    fields = ("vehicle", "arc", "depart", "arrive", "lead")
     moves = Moves(*(np.concatenate([getattr(part, name) for part in parts]) for name in fields))
     rows = np.concatenate([stretch.activities for stretch in stretches])
     activities = Activities(
