@@ -83,6 +83,7 @@ def typed(value: Any) -> Any:
 
 
 def _parse(content: bytes, file: Path | None) -> Any:
+    content = content.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as pasted from a web page
     try:
         return _Composer(content, file).document()
     except yaml.MarkedYAMLError as error:
@@ -107,7 +108,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, content: bytes, file: Path | None
     elif "simple key" in problem:
         advice, line = "write `key: value`, with a colon and a space", opened
     elif "alias" in problem or "cannot start any token" in problem:
-        advice = "put quotes round a value that starts with *, % or @"
+        advice = "remove any ``` line, and put quotes round a value that starts with *, % or @"
     else:
         advice = (
             "check the indentation here and on the line before (a grid's first row must not "

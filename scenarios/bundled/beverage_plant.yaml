@@ -2,9 +2,9 @@
 #
 #   neurohaul size beverage_plant --target 'trucks.on_time>=98%' --target 'water_line.wait_max_s<=270'
 #
-# The lines make 800 pallets a day, and about 24 trucks of 33 take them away.
+# The lines make 800 pallets a day, and 24 trucks of 33 take them away.
 name: Beverage plant
-duration: 48h
+duration: 24h
 
 layout:
   cell_size: 1.5
@@ -45,7 +45,7 @@ storage:
 
 stations:
   "I*": {buffer: 3}
-  "O*": {unload_time: 25s}   # driving into the trailer
+  "O*": {unload_time: 20s}   # driving into the trailer
 
 fleet:
   count: 6
@@ -68,5 +68,5 @@ demand:
       to: [O1, O2, O3, O4, O5, O6]
       sku: [still, sparkling, cola, lemon, juice]
       batch: 33
-      rate: {0h: 0/h, 6h: 1.7/h, 14h: 1.3/h, 22h: 0/h}
+      every: {0h: off, 6h: 30min, 14h: 1h, 22h: off}   # booked slots
       due: 45min

@@ -41,7 +41,7 @@ storage:
   access_time: 10s
 
 fleet:
-  count: 8
+  count: 9
   speed: 1.5
   loaded_speed: 1.2
   acceleration: 0.5

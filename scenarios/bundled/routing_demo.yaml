@@ -24,5 +24,5 @@ fleet: {count: 8, speed: 1.5, load_time: 8s, unload_time: 8s}
 
 demand:
   flows:
-    - {name: eastbound, from: I1, to: O1, rate: 90/h}
-    - {name: westbound, from: I2, to: O2, rate: 90/h}
+    - {name: eastbound, from: I1, to: O1, rate: 115/h}
+    - {name: westbound, from: I2, to: O2, rate: 115/h}
