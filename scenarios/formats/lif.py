@@ -136,10 +136,10 @@ def _add_nodes(
     sketch: Sketch, nodes: list[tuple[Item, Item]], kind: str | None
 ) -> dict[str, set[str]]:
     """Gives the actions of every node in the file, whether or not this type may use it."""
-    levels = [
-        str(_field(layout, "layoutLevelId") or _field(node, "mapId") or "")
-        for layout, node in nodes
-    ]
+    stated = [_field(layout, "layoutLevelId") for layout, _ in nodes]
+    if all(level is None for level in stated):
+        stated = [_field(node, "mapId") for _, node in nodes]
+    levels = ["" if level is None else str(level) for level in stated]
     several = len(set(levels) - {""}) > 1
     actions: dict[str, set[str]] = {}
     for (_, node), level in zip(nodes, levels, strict=True):

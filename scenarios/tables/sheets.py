@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -21,6 +20,7 @@ from scenarios.tables.workbooks import read_worksheets
 
 WORKBOOKS = (".xlsx", ".xlsm")
 HEAD_ROWS = 100  # how far down a header may stand
+_CHUNK = 4_000_000  # characters
 _SEPARATORS = "\t;|,"
 _SEPARATOR_LINE = re.compile(r'"?sep=([ -~\t])"?[,;]*(?=\n)', re.IGNORECASE)
 
@@ -113,9 +113,15 @@ def _delimited(text: str, fits: Fits) -> Sheet:
         separator, text = stated[1], text[stated.end() :]
     else:
         separator = _separator(text, fits)
-    if '"' in text:
-        return Sheet.of(*_split_quoted(text, separator), decimal_point=separator == ",")
-    return Sheet.of(_split_plain(text, separator), decimal_point=separator == ",")
+    height = text.count("\n")
+    limits.TABLE_ROWS.check(height)
+    width = _regular_width(text, separator)
+    if width is None:
+        return Sheet.of(*_split_irregular(text, separator), decimal_point=separator == ",")
+    _check_shape(height, width)
+    cells = _split_regular(text, separator, width)
+    del text
+    return Sheet.of(cells, decimal_point=separator == ",")
 
 
 def _separator(text: str, fits: Fits) -> str:
@@ -134,26 +140,31 @@ def _separator(text: str, fits: Fits) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def _split_plain(text: str, separator: str) -> pl.DataFrame:
-    height = text.count("\n") + 1
-    limits.TABLE_ROWS.check(height)
-    lines = (
-        pl.Series([text])
-        .str.split("\n")
-        .list.eval(pl.element().str.count_matches(separator, literal=True))
-    )
-    width = max(2, lines.list.max().item() + 1)
-    _check_shape(height, width)
+def _regular_width(text: str, separator: str) -> int | None:
+    """At least as many cells as any row has; None unless each line is a row with tidy quotes."""
+    mark = f"\\x{ord(separator):02x}"
+    cell = f'("([^"]|"")*"|[^"{mark}]*)'
+    width = start = 0
+    while start < len(text):
+        end = text.find("\n", start + _CHUNK) + 1 or len(text)
+        chunk, start = text[start:end], end
+        lines = pl.Series([chunk]).str.split("\n")[0]
+        if '"' in chunk and not lines.str.contains(f"^{cell}({mark}{cell})*$").all():
+            return None
+        width = max(width, lines.str.count_matches(separator, literal=True).to_numpy().max())
+    return max(2, int(width) + 1)
+
+
+def _split_regular(text: str, separator: str, width: int) -> pl.DataFrame:
     # A header of our own, as wide as the widest row, so that no cell is cut off.
     header = separator.join(map(str, range(width)))
-    data = f"{header}\n{text}".encode()
-    return pl.read_csv(data, separator=separator, quote_char=None, infer_schema=False)
+    return pl.read_csv(f"{header}\n{text}".encode(), separator=separator, infer_schema=False)
 
 
-def _split_quoted(text: str, separator: str) -> tuple[pl.DataFrame, pl.Series]:
+def _split_irregular(text: str, separator: str) -> tuple[pl.DataFrame, pl.Series]:
     """Slower than polars, but takes `5" pipe` and keeps count of lines inside quotes."""
-    limits.TABLE_ROWS.check(text.count("\n"))
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     ends = [0]
     parts = []
     try:

@@ -7,7 +7,8 @@ from scenarios.starter import write_starter
 
 PLANT = """<model version="7.0.0">
   <point name="A" positionX="0" positionY="0"/><point name="B" positionX="9000" positionY="0"/>
-  <point name="C" positionX="9000" positionY="9000"/><point name="D" positionX="0" positionY="9000"/>
+  <point name="C" positionX="9000" positionY="9000"/>
+  <point name="D" positionX="0" positionY="9000"/>
   <path name="AB" sourcePoint="A" destinationPoint="B" maxVelocity="900" maxReverseVelocity="900"/>
   <path name="BC" sourcePoint="B" destinationPoint="C" maxVelocity="900" maxReverseVelocity="900"/>
   <vehicle name="V1" maxVelocity="1200" length="1400"/><vehicle name="V2" maxVelocity="1200"/>
