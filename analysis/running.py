@@ -15,6 +15,7 @@ from analysis.figures.overload import demand_cycle
 from analysis.figures.summary import Summary, summarise
 from analysis.figures.warmup import cut_off, service_curve
 from analysis.output.folder import OutputFolder, write_json
+from analysis.report.replay.window import Window, replay_window
 from analysis.sites import Overrides, Source, has_auto_warmup, load_site
 from scenarios.site import Site
 from sim.records import Recording, Records
@@ -61,7 +62,7 @@ class RunResult:
             raise ValueError("this run kept no moves: run it with trace=True")
         return pl.concat(moves_frames(self.records.places, self.records.trace.moves))
 
-    def save(self, out: str | Path, *, plots: bool = True) -> None:
+    def save(self, out: str | Path, *, plots: bool = True, gif: bool = False) -> None:
         """Write the files of `neurohaul run` into the folder `out`."""
         from analysis.output.tables import write_tables
 
@@ -72,14 +73,16 @@ class RunResult:
             complete = scenarios.dump(self.site, folder.path)
             (scratch / "scenario.yaml").write_text(complete, encoding="utf-8")
             if plots:
-                self._draw(scratch)
+                self._draw(scratch, gif)
 
-    def _draw(self, folder: Path) -> None:
+    def _draw(self, folder: Path, gif: bool) -> None:
         from analysis.plots import style
         from analysis.plots.throughput import throughput_plot
+        from analysis.report.run import write_run_report
 
         with style.styled():
             style.save(throughput_plot(self.summary, self.records), folder / "throughput.png")
+        write_run_report(self, folder, gif=gif)
 
 
 def run(
@@ -90,30 +93,37 @@ def run(
     out: str | Path | None = None,
     trace: bool = False,
     plots: bool = True,
+    replay: Window | None = None,
+    gif: bool = False,
     progress: Progress | None = None,
 ) -> RunResult:
     """Simulate a scenario once. Files are written only if `out` names a folder.
 
     `overrides` maps dotted keys to values, as `--set` does. `progress` is told the share done.
+    `replay`, such as "2h..3h", is the stretch that the report and the `gif` show.
     """
     site = load_site(scenario, overrides, seed)
+    if not plots and (replay is not None or gif):
+        raise scenarios.ScenarioError("--replay and --gif make pictures, so leave out --no-plots")
+    window = None if replay is None else replay_window(site, replay)
     if out is not None:
-        OutputFolder(out, "run", site.inputs).claim(_file_names(trace=trace, plots=plots))
+        names = _file_names(trace=trace, plots=plots) + ["replay.gif"] * gif
+        OutputFolder(out, "run", site.inputs).claim(names)
     with scenarios.located(site):
         if has_auto_warmup(site):
             site = _settle_warmup(site, _part(progress, 0.0))
             progress = _part(progress, 0.5)
-        records = sim.simulate(site, Recording(trace=trace), progress)
+        records = sim.simulate(site, Recording(trace, plots, window), progress)
     result = RunResult(site, records, summarise(site, records))
     if out is not None:
-        result.save(out, plots=plots)
+        result.save(out, plots=plots, gif=gif)
     return result
 
 
 def _file_names(*, trace: bool, plots: bool) -> list[str]:
     names = ["summary.json", "orders.csv", "scenario.yaml"]
     names += ["moves.csv", "places.csv"] if trace else []
-    return [*names, "throughput.png", "report.html"] if plots else names
+    return [*names, "throughput.png", "report.html", "locations.csv"] if plots else names
 
 
 def _settle_warmup(site: Site, progress: Progress | None) -> Site:

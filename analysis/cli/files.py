@@ -21,6 +21,9 @@ def check(
         Path | None,
         Option(metavar="FILE", help="Write the layout as LIF (.json) or GraphML (.graphml)."),
     ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Draw the layout as it was read, in layout.png.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Validate a scenario or a layout file, and say what was read."""
@@ -32,6 +35,10 @@ def check(
         from scenarios.formats import export_layout, is_export
 
         write_file(export, export_layout(checked.layout, export), checked.inputs, is_export)
+    if out:
+        from analysis.report.floor.layout import write_layout_picture
+
+        picture = write_layout_picture(checked, out)
     if as_json:
         terminal.print_json(checked.summary)
         return
@@ -42,6 +49,8 @@ def check(
         terminal.say(f"Still needed: {need}")
     if export:
         terminal.say(f"The layout is in {export}")
+    if out:
+        terminal.say(f"The picture is in {picture}")
 
 
 def new(

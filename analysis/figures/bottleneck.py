@@ -34,10 +34,12 @@ class Bottleneck:
     places: tuple[str, ...] = ()  # as in `Places.names`, to mark on a map
 
     @property
+    def verdict(self) -> str:
+        return "Nothing binds." if self.kind == "none" else f"The limit is {self.name}."
+
+    @property
     def sentence(self) -> str:
-        if self.kind == "none":
-            return f"Nothing binds. {self.evidence}"
-        return f"The limit is {self.name}. {self.evidence}"
+        return f"{self.verdict} {self.evidence}"
 
 
 @dataclass(frozen=True)

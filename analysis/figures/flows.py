@@ -74,15 +74,21 @@ def shipments(records: Records, rows: Rows) -> Shipments:
     )
 
 
-def on_time(records: Records, rows: Rows) -> float | None:
-    """The share that met its deadline. What is open at the end is late once its time has passed."""
-    if np.isnan(records.orders.due[rows]).all():
-        return None
+def judged_shipments(records: Records, rows: Rows) -> Shipments:
+    """Those that met or missed a deadline. An open one has missed it once its time has passed."""
     sent = shipments(records, rows)
     overdue = np.isnan(sent.done) & (sent.due <= records.end)
     judged = ~np.isnan(sent.due) & (after_warmup(records, sent.done) | overdue)
+    return Shipments(*(column[judged] for column in vars(sent).values()))
+
+
+def on_time(records: Records, rows: Rows) -> float | None:
+    """The share that met its deadline."""
+    if np.isnan(records.orders.due[rows]).all():
+        return None
+    sent = judged_shipments(records, rows)
     # The run keeps time in microseconds; a deadline is not rounded.
-    return float(np.mean(sent.done[judged] <= sent.due[judged] + 1e-6)) if judged.any() else None
+    return float(np.mean(sent.done <= sent.due + 1e-6)) if len(sent.due) else None
 
 
 def line_figures(records: Records, stops: Sequence[LineStop]) -> Figures:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analysis import wording
-from analysis.experiments.outcome import QUANTILES
-from analysis.figures.timeline import time_grid
+from analysis.experiments.outcome import QUANTILES, TIMELINE_STEPS
+from analysis.figures.timeline import steady_steps, time_grid
 from analysis.figures.times import HOUR, Floats
 from analysis.plots import style
 from analysis.plots.intervals import draw_intervals, draw_keeping_up
@@ -32,12 +31,6 @@ _MIXED_UNITS: tuple[tuple[Callable[[str], float], str, float], ...] = (
     (units.per_second, "/h", HOUR),
 )
 _FINDING_COLOURS = {"better": style.BLUE, "worse": style.RED}
-
-
-def draw_comparison(comparison: Comparison, folder: Path) -> None:
-    with style.styled():
-        for name, figure in comparison_plots(comparison):
-            style.save(figure, folder / f"{name}.png")
 
 
 def comparison_plots(comparison: Comparison) -> Iterator[tuple[str, Figure]]:
@@ -122,7 +115,8 @@ def throughput_plot(comparison: Comparison, variants: Sequence[Variant]) -> Figu
     figure = _figure(comparison, "throughput over time", about + _left_out(variants))
     axes = figure.subplots()
     runs = [outcome.timeline for variant in variants for outcome in variant.runs.values()]
-    grid = time_grid(max(float(timeline.time[-1]) for timeline in runs), 60)
+    longest = max(runs, key=lambda timeline: float(timeline.time[-1]))
+    grid = time_grid(longest.time[-1], min(steady_steps(longest.released[-1]), TIMELINE_STEPS))
     unit = style.time_axis(axes, grid[-1])
     middles = (grid[:-1] + grid[1:]) / 2 / unit
     for variant in variants[:MOST_LINES]:

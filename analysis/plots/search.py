@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -13,12 +12,6 @@ from analysis.plots import style
 from analysis.plots.intervals import draw_intervals, draw_keeping_up
 from analysis.studies.probes import Probe
 from analysis.studies.search import Capacity, Search
-
-
-def draw_search(search: Search, folder: Path) -> None:
-    with style.styled():
-        for name, figure in search_plots(search):
-            style.save(figure, folder / f"{name}.png")
 
 
 def search_plots(search: Search) -> Iterator[tuple[str, Figure]]:

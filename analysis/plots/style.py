@@ -64,13 +64,22 @@ def new_figure(title: str, subtitle: str = "", size: tuple[float, float] = (9, 5
     """A figure with its heading at the top left, and room kept for it."""
     width, height = size
     figure = Figure(figsize=size, layout="constrained")
-    lines = textwrap.wrap(wording.printable(subtitle), int(width * 13), max_lines=3)
+    lines = _wrapped(subtitle, width)
     left, top = 0.12 / width, 1 - 0.12 / height
     figure.text(left, top, shorten(title, int(width * 9)), size=13, weight="bold", va="top")
     figure.text(left, top - 0.28 / height, "\n".join(lines), color=GREY, va="top", linespacing=1.3)
     engine: Any = figure.get_layout_engine()
-    engine.set(rect=(0, 0, 1, top - (0.3 + 0.19 * len(lines)) / height), w_pad=0.12, h_pad=0.08)
+    engine.set(rect=(0, 0, 1, 1 - heading_height(subtitle, width) / height), w_pad=0.12, h_pad=0.08)
     return figure
+
+
+def heading_height(subtitle: str, width: float) -> float:
+    """The inches that `new_figure` keeps for its heading."""
+    return 0.42 + 0.19 * len(_wrapped(subtitle, width))
+
+
+def _wrapped(subtitle: str, width: float) -> list[str]:
+    return textwrap.wrap(wording.printable(subtitle), int(width * 13), max_lines=3)
 
 
 def title(name: str | None, what: str) -> str:
@@ -88,7 +97,8 @@ def legend(axes: Axes, *, overloaded: bool = False) -> None:
     ]
     names = [str(line.get_label()) for line in lines]
     if names:
-        columns = max(1, min(len(names), 96 // (max(map(len, names)) + 8)))
+        widths = [len(name) + 9 for name in names]
+        columns = len(names) if sum(widths) <= 105 else max(105 // max(widths), 1)
         axes.figure.legend(lines, names, loc="outside lower center", ncols=columns)
 
 
@@ -134,7 +144,7 @@ def time_axis(axes: Axes, end: float) -> float:
     size, name = time_unit(end)
     axes.set_xlabel(f"Time ({name})")
     axes.set_xlim(0, (end or 1) / size)
-    steps = [1, 2, 3, 6, 10] if name == "h" else [1, 2, 5, 10]
+    steps = [1, 2, 3, 6, 10] if name == "h" and end > 12 * size else [1, 2, 5, 10]
     axes.xaxis.set_major_locator(MaxNLocator(12, steps=steps))
     return size
 

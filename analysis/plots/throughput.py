@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -17,32 +18,37 @@ def throughput_plot(summary: Summary, records: Records) -> Figure:
     figure = style.new_figure(title, _headline(summary), (9, 5.6))
     rates, backlog = figure.subplots(2, sharex=True, height_ratios=(5, 2))
     unit = style.time_axis(backlog, records.end)
+    draw_rates(rates, records, unit)
+    rates.legend(loc="upper right", ncols=2, borderaxespad=0)
+    draw_backlog(backlog, records, unit)
+    figure.align_ylabels()
+    return figure
 
+
+def draw_rates(axes: Axes, records: Records, unit: float) -> None:
     coarse = timeline(records)
     edges = coarse.time / unit
-    rates.stairs(coarse.finished_per_h, edges, fill=True, color=style.BLUE, alpha=0.15)
+    axes.stairs(coarse.finished_per_h, edges, fill=True, color=style.BLUE, alpha=0.15)
     for values, colour, name in (
         (coarse.released_per_h, style.ORANGE, "Released"),
         (coarse.finished_per_h, style.BLUE, "Finished"),
     ):
-        rates.stairs(values, edges, baseline=None, color=colour, linewidth=1.8, label=name)
-    rates.set_ylabel(f"Orders an hour, in steps of {wording.span(coarse.time[1])}")
-    rates.set_ylim(0, max(rates.get_ylim()[1] * 1.12, 1))
-    rates.yaxis.set_major_formatter(style.plain_numbers())
-    rates.legend(loc="upper right", ncols=2, borderaxespad=0)
+        axes.stairs(values, edges, baseline=None, color=colour, linewidth=1.8, label=name)
+    axes.set_ylabel(f"Orders an hour, in steps of {wording.span(coarse.time[1])}")
+    axes.set_ylim(0, max(axes.get_ylim()[1] * 1.12, 1))
+    axes.yaxis.set_major_formatter(style.plain_numbers())
+    style.shade_warmup(axes, records.warmup / unit)
 
+
+def draw_backlog(axes: Axes, records: Records, unit: float) -> None:
     fine = timeline(records, 800)
-    backlog.fill_between(fine.time / unit, fine.open, color=style.GREY, alpha=0.25, linewidth=0)
-    backlog.plot(fine.time / unit, fine.open, color=style.GREY, linewidth=0.9)
-    backlog.set_ylabel("Open orders")
-    backlog.set_ylim(0, max(backlog.get_ylim()[1], 1))
-    backlog.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-    backlog.yaxis.set_major_formatter(style.plain_numbers())
-
-    style.shade_warmup(rates, records.warmup / unit)
-    style.shade_warmup(backlog, records.warmup / unit, named=False)
-    figure.align_ylabels()
-    return figure
+    axes.fill_between(fine.time / unit, fine.open, color=style.GREY, alpha=0.25, linewidth=0)
+    axes.plot(fine.time / unit, fine.open, color=style.GREY, linewidth=0.9)
+    axes.set_ylabel("Open orders")
+    axes.set_ylim(0, max(axes.get_ylim()[1], 1))
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.yaxis.set_major_formatter(style.plain_numbers())
+    style.shade_warmup(axes, records.warmup / unit, named=False)
 
 
 def _headline(summary: Summary) -> str:

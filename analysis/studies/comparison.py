@@ -108,9 +108,9 @@ class Comparison:
         sites = [self.site, *(variant.site for variant in self.variants)]
         with saving.writing(out, "compare", sites, self.summary, self.runs) as scratch:
             if plots:
-                from analysis.plots.comparison import draw_comparison
+                from analysis.report.studies import write_comparison_report
 
-                draw_comparison(self, scratch)
+                write_comparison_report(self, scratch)
 
 
 def _difference_row(difference: Difference) -> dict[str, Any]:

@@ -77,9 +77,9 @@ class Search:
         """Write the command's files into the folder `out`."""
         with saving.writing(out, self.command, [self.site], self.summary, self.runs) as scratch:
             if plots:
-                from analysis.plots.search import draw_search
+                from analysis.report.studies import write_search_report
 
-                draw_search(self, scratch)
+                write_search_report(self, scratch)
 
     def _headline(self) -> dict[str, Any]:
         raise NotImplementedError

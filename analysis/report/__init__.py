@@ -1,0 +1,1 @@
+"""`report.html`, and the charts, floor maps and replay in it."""

@@ -1,0 +1,1 @@
+"""A stretch of a run, to be watched."""
