@@ -8,7 +8,6 @@ from functools import partial
 from pathlib import Path
 
 from scenarios import limits
-from scenarios.document import typed
 from scenarios.errors import Key, ScenarioError
 from scenarios.floor.names import NameBook, Stops, is_pattern
 from scenarios.floor.plan import Plan
@@ -87,6 +86,7 @@ def build_site(source: Source) -> Site:
         *log_notes,
         *(stock_list.notes if stock_list else ()),
     ]
+    notes += _lookalike_notes(source, [*listed.skus, *in_stock]) if stock_list else []
     notes += [note for file_notes in source.included.values() for note in file_notes]
     return replace(site, notes=(*notes, *likely_slips(site), *balance_notes(site, room)))
 
@@ -95,6 +95,8 @@ def _scenario(source: Source) -> Scenario:
     include_policy_file(source)
     include_matrix(source)
     keys = source.keys
+    if value_at(keys, ("name",)) is None:
+        keys = with_value(keys, ("name",), source.file.stem if source.file else "scenario")
     if "scenario" in source.stages:
         earlier_keys, earlier = source.stages["scenario"]
         for name, section in earlier:
@@ -103,6 +105,12 @@ def _scenario(source: Source) -> Scenario:
                 keys = with_value(keys, (name,), section)
     source.stages["scenario"] = source.keys, validated(Scenario, keys)
     return source.scenario
+
+
+def _lookalike_notes(source: Source, skus: list[str]) -> list[str]:
+    from scenarios.tables.lookalikes import lookalike_notes
+
+    return source.stage("lookalikes", skus, lambda: list(lookalike_notes(skus)))
 
 
 def _require_window(scenario: Scenario, listed: ListedOrders) -> None:
@@ -148,7 +156,7 @@ def _policies(scenario: Scenario, layout: Layout) -> Policies:
             for name, weights in choice.locations.items()
             for match in book.matching([name], ("policy", part, "locations", name))
         }
-        return choice.model_copy(update={"locations": own, "options": typed(choice.options)})
+        return choice.model_copy(update={"locations": own})
 
     policies = scenario.policy
     return policies.model_copy(update={part: resolved(part, choice) for part, choice in policies})

@@ -67,21 +67,6 @@ def parse_value(text: str) -> object:
         raise ScenarioError(f"{shown(text)}: {error.message}") from None
 
 
-def typed(value: Any) -> Any:
-    """Numbers and truth values for text that spells them, where no schema says what is meant."""
-    if isinstance(value, dict):
-        return {key: typed(entry) for key, entry in value.items()}
-    if isinstance(value, list):
-        return [typed(item) for item in value]
-    if type(value) is not str:
-        return value
-    if re.fullmatch(r"[-+]?(0|[1-9]\d{0,30})", value):
-        return int(value)
-    if re.fullmatch(r"[-+]?(0|[1-9]\d*|(?=\.\d))(\.\d*)?([eE][-+]?\d+)?", value):
-        return float(value)
-    return {"true": True, "false": False}.get(value.lower(), value)
-
-
 def _parse(content: bytes, file: Path | None) -> Any:
     content = content.replace("\N{NO-BREAK SPACE}".encode(), b" ")  # as pasted from a web page
     try:

@@ -17,7 +17,7 @@ from scenarios.includes import anchored
 from scenarios.overrides import apply_overrides
 from scenarios.schema import LayoutSettings, Storage
 from scenarios.site import Site
-from scenarios.source import Source, value_at, with_value
+from scenarios.source import Source
 from scenarios.validation import validated
 
 Overrides = Mapping[str, object]
@@ -26,10 +26,7 @@ Overrides = Mapping[str, object]
 def load(scenario: str | os.PathLike[str], overrides: Overrides | None = None) -> Site:
     """Read a YAML file or a bundled scenario. Overrides have dotted keys, as `fleet.count`."""
     path = find_scenario(scenario)
-    keys = anchored(read_document(path), path.parent)
-    if value_at(keys, ("name",)) is None:
-        keys = with_value(keys, ("name",), path.stem)
-    return _build(Source(keys, path), overrides)
+    return _build(Source(anchored(read_document(path), path.parent), path), overrides)
 
 
 def from_mapping(

@@ -14,6 +14,7 @@ from scenarios.schema.values import Section
 from scenarios.site import Site
 
 _EMITTER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+_NUMBERS = yaml.representer.SafeRepresenter()
 _TEXT = "tag:yaml.org,2002:str"
 
 
@@ -67,7 +68,7 @@ def _node(value: Any, depth: int) -> yaml.Node:
 
 def _scalar(value: Any) -> yaml.Node:
     if not isinstance(value, str):
-        return yaml.representer.SafeRepresenter().represent_data(value)
+        return _NUMBERS.represent_data(value)
     if "\n" in value:
         rows = "\n".join(row.rstrip() for row in value.splitlines())
         return yaml.ScalarNode(_TEXT, rows + "\n" * value.endswith("\n"), style="|")

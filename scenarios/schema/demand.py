@@ -34,7 +34,7 @@ from scenarios.units import seconds, time_text
 STORAGE = "storage"
 
 
-def _read_window(value: object) -> tuple[float, float]:
+def read_window(value: object) -> tuple[float, float]:
     ends = list(value) if isinstance(value, list | tuple) else str(value).split("..")
     if len(ends) != 2:
         raise ScenarioError(f"expected a stretch of time such as 0d..14d, got {shown(value)}")
@@ -51,7 +51,7 @@ def _window_text(window: tuple[float, float]) -> str:
 
 Window = Annotated[
     tuple[float, float],
-    value_kind("start..end", _read_window, _window_text, type=["string", "array"]),
+    value_kind("start..end", read_window, _window_text, type=["string", "array"]),
 ]
 
 
@@ -61,7 +61,9 @@ class Order(Section):
         Literal["store", "retrieve", "move"], one_of("order type", "store", "retrieve", "move")
     ] = Field(description="Dock to storage, storage to dock, or place to place.")
     sku: Name | None = Field(None, description="What is stored or retrieved.")
-    dock: Name | None = Field(None, description="Where it arrives or leaves. Left out, any dock.")
+    dock: Name | None = Field(
+        None, description="Where it arrives or leaves. Left out, the docks in turn."
+    )
     origin: Name | None = Field(None, alias="from", description="Where a move begins.")
     destination: Name | None = Field(None, alias="to", description="Where a move ends.")
     quantity: Count = Field(1, description="Loads; each is an order of its own.")

@@ -74,7 +74,7 @@ LaneRule = Annotated[
 RoleNames = Annotated[
     tuple[str, ...],
     value_kind(
-        " or ".join(ROLES),
+        ", ".join(f"`{role}`" for role in ROLES),
         _read_roles,
         list,
         anyOf=[{"enum": [*ROLES]}, {"type": "array", "items": {"enum": [*ROLES]}}],
@@ -211,7 +211,7 @@ class Storage(Section):
     shift_time: Span = Field(0.0, description="For each load in front of the wanted one.")
     initial: Initial | None = Field(
         None,
-        description="The first stock: a list with the columns sku, quantity and optionally "
+        description="The first stock: a file with the columns sku, quantity and optionally "
         "location, or a share of the slots. Left out, the products' steady stock.",
     )
     retrieval: Annotated[

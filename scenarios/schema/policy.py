@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from scenarios.errors import ScenarioError, unknown
 from scenarios.schema.values import Count, Name, Number, Section, Share, folded
@@ -29,6 +29,21 @@ POLICY_NAMES = {
 OWN_POLICY = re.compile(r"(?P<file>.+\.py):(?P<class_name>\w+)")
 
 
+def _typed(value: Any) -> Any:
+    """Numbers and truth values for text that spells them, where no schema says what is meant."""
+    if isinstance(value, dict):
+        return {key: _typed(entry) for key, entry in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if type(value) is not str:
+        return value
+    if re.fullmatch(r"[-+]?(0|[1-9]\d{0,30})", value):
+        return int(value)
+    if re.fullmatch(r"[-+]?(0|[1-9]\d*|(?=\.\d))(\.\d*)?([eE][-+]?\d+)?", value):
+        return float(value)
+    return {"true": True, "false": False}.get(value.lower(), value)
+
+
 class LocationWeights(Section):
     weights: dict[Name, Number] | None = Field(None, description="In place of the policy's.")
     bias: Number | None = Field(None, description="In place of the policy's.")
@@ -48,7 +63,9 @@ class PolicyChoice(Section):
     )
     gamma: Share | None = Field(None, description="The discount of `q_learning`.")
     episodes: Count | None = Field(None, description="How long `q_learning` learns.")
-    options: dict[Name, Any] = Field({}, description="Further settings, passed to the policy.")
+    options: Annotated[dict[Name, Any], AfterValidator(_typed)] = Field(
+        {}, description="Further settings, passed to the policy."
+    )
 
     @classmethod
     def from_shorthand(cls, value: object) -> object:

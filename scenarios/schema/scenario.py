@@ -27,7 +27,7 @@ Warmup = Annotated[float | Literal["auto"], value_kind("time or auto", _read_war
 
 
 class Scenario(Section):
-    name: Name = Field("scenario", description="Heads the results. Left out, the file's name.")
+    name: Name = Field("", description="Heads the results. Left out, the file's name.")
     seed: Seed = Field(1, description="The same seed gives the same run.")
     duration: Period | None = Field(
         None,

@@ -24,7 +24,7 @@ class TableFile(Section):
     columns: dict[Name, Headers] = Field(
         {},
         description="Our name for a column, such as `sku`, to the header in the file. "
-        "`time` may be a list of a date and a time column; an empty header means no such column.",
+        "A log's `time` may be a date and a time column. An empty header means no such column.",
     )
     sheet: Name | None = Field(None, description="The worksheet of an xlsx file.")
     encoding: Name | None = Field(None, description="Such as `cp1252`. Left out, UTF-8.")

@@ -126,7 +126,11 @@ def keyword(value: object, kind: str, valid: Iterable[str]) -> str:
 
 
 def one_of(kind: str, *valid: str) -> GetPydanticSchema:
-    return value_kind(" or ".join(valid), partial(keyword, kind=kind, valid=valid), enum=[*valid])
+    return value_kind(
+        " or ".join(f"`{word}`" for word in valid),
+        partial(keyword, kind=kind, valid=valid),
+        enum=[*valid],
+    )
 
 
 def read_name(value: object) -> str:

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 
+from scenarios import limits
 from scenarios.errors import Key, ScenarioError, nearest
 from scenarios.floor.names import NameBook, Stops, is_pattern
-from scenarios.limits import Limit
 from scenarios.schema import STORAGE, DemandSettings, Flow
 from scenarios.site import OrderType
 from scenarios.source import under
 
-SKUS = Limit(1_000_000, "SKUs")
 DEFAULT_SKU = "load"
 
 
@@ -21,7 +20,7 @@ class Skus(NameBook):
 
     def __init__(self, demand: DemandSettings, listed: Iterable[str]) -> None:
         with under("demand", "products"):
-            SKUS.check(sum(product.skus for product in demand.products))
+            limits.SKUS.check(sum(product.skus for product in demand.products))
         self.of_product = {product.name: product.sku_names for product in demand.products}
         names = [sku for skus in self.of_product.values() for sku in skus]
         for flow in demand.flows:
