@@ -20,7 +20,7 @@ from sim.fleet.hauling import Hauling
 from sim.fleet.vehicles import Fleet, Vehicle
 from sim.floor import compile_floor
 from sim.floor.travel import Travel
-from sim.policies import make_policies
+from sim.policies import StorageMaker, make_policies
 from sim.policies.storage import StorageRequest
 from sim.policies.view import Warehouse
 from sim.recording.ledger import Ledger
@@ -41,7 +41,9 @@ _PROGRESS_STEPS = 200
 class Model:
     """Building it raises whatever is wrong with a site; `run` may be called once."""
 
-    def __init__(self, site: Site, recording: Recording) -> None:
+    def __init__(
+        self, site: Site, recording: Recording, storage: StorageMaker | None = None
+    ) -> None:
         scenario = site.scenario
         self.site, self._recording = site, recording
         self._warmup = 0 if isinstance(scenario.warmup, str) else ticks(scenario.warmup)
@@ -52,7 +54,8 @@ class Model:
         stock = self._stock = Stock(site, demand.skus, travel.metres_to)
         closures = closed_spans(site, floor)
         timetable = Timetable(clock, floor, scenario.fleet, closures)
-        policies = make_policies(Warehouse(site, floor, travel, stock, timetable, demand, clock))
+        warehouse = Warehouse(site, floor, travel, stock, timetable, demand, clock)
+        policies = make_policies(warehouse, storage)
         self._storage = policies.storage
 
         self._ledger = Ledger(demand)

@@ -141,11 +141,7 @@ class Fleet:
     ) -> int:
         """Plan these visits by the routing policy. If that fails, the old plan stands."""
         if self._routing.fixes_paths and visits:
-            origins = self.timetable.first_rest(vehicle.number), *(v.place for v in visits[:-1])
-            visits = [
-                visit._replace(path=self._routing.path(origin, visit.place))
-                for origin, visit in zip(origins, visits, strict=True)
-            ]
+            visits = self._routing.guide(vehicle.number, visits)
         outcome = self.timetable.plan(vehicle.number, visits, longest_queue, budget)
         if outcome == BOOKED:
             vehicle.dwells = [visit.dwell for visit in visits]

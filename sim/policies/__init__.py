@@ -1,38 +1,66 @@
 """The three decisions: where a load goes, who takes it, and which way."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
-from sim.policies import dispatch, routing, storage, storage_neurons, storage_rules
+from sim.policies import dispatch, routing, storage_classifiers, storage_neuron, storage_rules
+from sim.policies.base import Policy
+from sim.policies.storage import StoragePolicy
 from sim.policies.view import Warehouse
+
+StorageMaker = Callable[[Warehouse], StoragePolicy]
 
 
 class Policies(NamedTuple):
-    storage: storage.StoragePolicy
+    storage: StoragePolicy
     dispatch: dispatch.DispatchPolicy
     routing: routing.RoutingPolicy
 
 
-_STORAGE = {
-    "neuron": storage_neurons.Neuron,
-    "closest": storage_rules.Closest,
-    "random": storage_rules.Random,
-    "least_loaded": storage_rules.LeastLoaded,
-    "abc": storage_rules.Abc,
-    "duration_of_stay": storage_rules.DurationOfStay,
-}
-_DISPATCH = {"assignment": dispatch.Assignment, "nearest": dispatch.Nearest, "fifo": dispatch.Fifo}
-_ROUTING = {
-    "fastest": routing.RoutingPolicy,
-    "free_flow": routing.RoutingPolicy,
-    "shortest": routing.Shortest,
+BUILT_IN: dict[str, dict[str, type[Policy]]] = {
+    "storage": {
+        "neuron": storage_neuron.Neuron,
+        "threshold": storage_classifiers.Threshold,
+        "perceptron": storage_classifiers.Perceptron,
+        "closest": storage_rules.Closest,
+        "random": storage_rules.Random,
+        "least_loaded": storage_rules.LeastLoaded,
+        "abc": storage_rules.Abc,
+        "duration_of_stay": storage_rules.DurationOfStay,
+    },
+    "dispatch": {
+        "assignment": dispatch.Assignment,
+        "nearest": dispatch.Nearest,
+        "fifo": dispatch.Fifo,
+        "neuron": dispatch.Neuron,
+    },
+    "routing": {
+        "fastest": routing.RoutingPolicy,
+        "shortest": routing.Shortest,
+        "neuron": routing.Neuron,
+        "q_learning": routing.QLearning,
+        "free_flow": routing.RoutingPolicy,
+    },
 }
 
 
-def make_policies(warehouse: Warehouse) -> Policies:
-    chosen = warehouse.site.scenario.policy
-    has_storage = bool(warehouse.site.layout.locations)
+def make_policy(warehouse: Warehouse, part: str) -> Any:
+    kind = BUILT_IN[part].get(getattr(warehouse.site.scenario.policy, part).name)
+    if kind is None:
+        from sim.policies.own import OwnDispatch, OwnRouting, OwnStorage
+
+        kind = {own.part: own for own in (OwnStorage, OwnDispatch, OwnRouting)}[part]
+    policy = kind(warehouse)
+    policy.check_settings()
+    return policy
+
+
+def make_policies(warehouse: Warehouse, storage: StorageMaker | None = None) -> Policies:
+    """`storage` stands in for the scenario's storage policy."""
+    if not warehouse.site.layout.locations:
+        storage = StoragePolicy
     return Policies(
-        (_STORAGE[chosen.storage.name] if has_storage else storage.StoragePolicy)(warehouse),
-        _DISPATCH[chosen.dispatch.name](warehouse),
-        _ROUTING[chosen.routing.name](warehouse),
+        storage(warehouse) if storage else make_policy(warehouse, "storage"),
+        make_policy(warehouse, "dispatch"),
+        make_policy(warehouse, "routing"),
     )

@@ -1,14 +1,20 @@
 """Which vehicle takes which order."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.compiled import Rows
+from sim.policies.base import Policy
+from sim.policies.inputs import DISPATCH, weight_vector
+from sim.policies.kernels.pairs import weigh_pairs
 from sim.policies.view import Warehouse
-from sim.traffic.matching import assign
+from sim.traffic.matching import assign, cheapest_pairs
+
+if TYPE_CHECKING:
+    from sim.work.order import Order
 
 Pairs = Iterable[tuple[int, int]]  # a row and a column of Quotes.reach
 
@@ -19,17 +25,16 @@ class Quotes(NamedTuple):
     orders: Rows
     vehicles: Rows
     reach: NDArray[np.float64]  # [order, vehicle]: seconds until it could be at the pick-up
+    board: Sequence["Order"]  # by `slot`
 
 
-class DispatchPolicy:
+class DispatchPolicy(Policy):
+    part = "dispatch"
     # Whether busy vehicles and orders that are being fetched are quoted too. An order that is
     # paired with a busy vehicle waits for a later round.
     looks_ahead = False
     # Whether priorities and deadlines decide which orders are on offer, and their `lag`.
     heeds_urgency = False
-
-    def __init__(self, warehouse: Warehouse) -> None:
-        self.warehouse = warehouse
 
     def match(self, quotes: Quotes) -> Pairs:
         raise NotImplementedError
@@ -66,3 +71,19 @@ class Assignment(DispatchPolicy):
 
     def match(self, quotes: Quotes) -> Pairs:
         return assign(quotes.orders, quotes.vehicles, quotes.reach)
+
+
+class Neuron(Assignment):
+    """The pairing with the least total of weighted sums."""
+
+    settings = ("weights", "bias")  # a bias adds the same to every pairing
+
+    def __init__(self, warehouse: Warehouse) -> None:
+        super().__init__(warehouse)
+        self._weights = weight_vector(self.choice.weights, DISPATCH, self.key)
+        metres = warehouse.geography.to_docks[warehouse.floor.network.stances["place"]]
+        self._remoteness = metres / warehouse.site.scenario.fleet.speed
+
+    def match(self, quotes: Quotes) -> Pairs:
+        weigh_pairs(quotes.orders, quotes.vehicles, quotes.reach, self._weights, self._remoteness)
+        return cheapest_pairs(quotes.reach)

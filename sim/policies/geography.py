@@ -19,7 +19,7 @@ _MOST_DOCKS = 32  # the busiest stand for all
 
 
 class Geography:
-    """Each array has a value for each location, in metres."""
+    """An array has a value for each location unless it says otherwise. Distances are metres."""
 
     def __init__(self, floor: Floor, layout: Layout, travel: Travel) -> None:
         self._floor, self._travel = floor, travel
@@ -73,6 +73,26 @@ class Geography:
     def aisle(self) -> NDArray[np.int32]:
         corridors = self.corridor[self._travel.location_places]
         return np.unique(corridors, return_inverse=True)[1].astype(np.int32)
+
+    @cached_property
+    def in_aisle(self) -> NDArray[np.bool_]:
+        """For each place, whether it lies in a corridor that serves locations."""
+        serves = np.isin(self.corridor, self.corridor[self._travel.location_places])
+        return serves & (np.bincount(self.corridor)[self.corridor] > 1)
+
+    @cached_property
+    def at_dock(self) -> NDArray[np.bool_]:
+        """For each place, whether an arc leads from it into a dock."""
+        places, flags = self._floor.places, np.zeros(len(self.corridor), bool)
+        flags[places.arc_from[np.isin(places.arc_to, self._inbound + self._outbound)]] = True
+        return flags
+
+    @cached_property
+    def to_docks(self) -> Floats:
+        """For each place, the mean distance to the inbound docks."""
+        if not self._inbound:
+            return np.zeros(len(self.corridor))
+        return _mean_row(self._travel.shortest.cost_to, {}, self._inbound)
 
     @cached_property
     def aisles(self) -> Aisles:

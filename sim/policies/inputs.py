@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from scenarios.errors import Key, ScenarioError, listing, nearest, shown
 
 STOCK_PREFIX = "stock."
@@ -34,13 +37,49 @@ STORAGE = {
 }
 STORAGE_BIAS = -4.0
 
+# The two yes-or-no units have the storage neuron's inputs.
+THRESHOLD_CUTS = {"displaces": 1.5, "blocked": 0.2, "buries": 0.5}
+PERCEPTRON = {"displaces": 1.0, "blocked": 2.0, "blocking": 1.0, "buries": 5.0}
+PERCEPTRON_BIAS = -1.5
 
-def default_weights(inputs: Mapping[str, Input], lanes: bool = True) -> dict[str, float]:
-    return {
-        name: each.weight
-        for name, each in inputs.items()
-        if each.weight and (lanes or not each.lanes_only)
-    }
+DISPATCH = {
+    "drive": Input(1.0, 0, "Minutes of empty driving to the pick-up"),
+    "wait": Input(1.0, 0.2, "Minutes until the vehicle can set off"),
+    "trip": Input(0.4, 0.2, "Minutes of the loaded trip, where its end is known"),
+    "lag": Input(1.0, 0.5, "(Time behind the most urgent order / 10 min) squared"),
+    "busy": Input(0.0, 0.05, "1 if the vehicle has to finish another order first"),
+    "keeps": Input(-0.03, 0.03, "1 if the vehicle is already fetching this order"),
+    "remote": Input(0.0, 0.2, "Minutes from the docks to where a busy vehicle will finish"),
+    "idle_remote": Input(0.0, 0.2, "Minutes from the docks to a vehicle that is not busy"),
+}
+
+ROUTING = {
+    "wait": Input(1.0, 0.2, "log(1 + wait for the lane / time to drive it)"),
+    "oncoming": Input(2.0, 0.7, "1 if another vehicle needs the place on which it would wait"),
+    "bookings": Input(0.0, 0.05, "Vehicles that are still to pass the lane's end"),
+    "turn": Input(0.01, 0, "1 if the vehicle has to turn into the lane"),
+    "aisle": Input(0.0, 0.2, "1 in a storage aisle that is too narrow for passing"),
+    "dock_front": Input(0.0, 0.4, "1 next to a dock"),
+}
+ROUTING_BIAS = 3.0
+
+
+def defaults(inputs: Mapping[str, Input]) -> dict[str, float]:
+    return {name: each.weight for name, each in inputs.items() if each.weight}
+
+
+def for_floor(values: Mapping[str, float], has_lanes: bool) -> dict[str, float]:
+    """Without the storage inputs that are always 0 on this floor."""
+    return {name: v for name, v in values.items() if has_lanes or not STORAGE[name].lanes_only}
+
+
+def weight_vector(
+    weights: Mapping[str, float] | None, inputs: Mapping[str, Input], key: Key
+) -> NDArray[np.float64]:
+    """A policy's weights, or else the defaults, in the order of `inputs`."""
+    weights = defaults(inputs) if weights is None else weights
+    check_weights(weights, inputs, (*key, "weights"))
+    return np.array([weights.get(name, 0.0) for name in inputs], float)
 
 
 def check_names(

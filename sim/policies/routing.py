@@ -1,20 +1,42 @@
 """Which way a vehicle goes. The timetable schedules every path, so none can cause a collision."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
+from neurons import q_learn, sigmoid
+from neurons.q_learning import run_episodes
+from sim.clock import SECOND
+from sim.compiled import kernel
+from sim.policies.base import Policy
+from sim.policies.inputs import ROUTING, ROUTING_BIAS, weight_vector
+from sim.policies.kernels import lanes
 from sim.policies.view import Warehouse
+from sim.traffic.timetable import Visit
+
+Arcs = NDArray[np.int32]
+
+_CACHE_BYTES = 400_000_000
+_run_episodes = kernel(run_episodes)
 
 
-class RoutingPolicy:
-    """As it stands, this leaves the way to the timetable's search: the fastest around the others."""
+class RoutingPolicy(Policy):
+    """As it stands, this leaves the way to the timetable's search: the fastest around others."""
 
+    part = "routing"
     fixes_paths = False
 
-    def __init__(self, warehouse: Warehouse) -> None:
-        self.warehouse = warehouse
+    def guide(self, vehicle: int, visits: Sequence[Visit]) -> list[Visit]:
+        """The same visits, each with the path to it."""
+        origin, guided = self.warehouse.timetable.first_rest(vehicle), []
+        for visit in visits:
+            guided.append(visit._replace(path=self.path(origin, visit)))
+            origin = visit.place
+        return guided
 
-    def path(self, origin: int, target: int) -> NDArray[np.int32]:
+    def path(self, origin: int, visit: Visit) -> Arcs:
         """Arcs that visit no place twice and cross no parking place."""
         raise NotImplementedError
 
@@ -22,5 +44,96 @@ class RoutingPolicy:
 class Shortest(RoutingPolicy):
     fixes_paths = True
 
-    def path(self, origin: int, target: int) -> NDArray[np.int32]:
-        return self.warehouse.travel.shortest.arcs(origin, target)
+    def path(self, origin: int, visit: Visit) -> Arcs:
+        return self.warehouse.travel.shortest.arcs(origin, visit.place)
+
+
+class Neuron(RoutingPolicy):
+    """The shortest path, where a lane costs its driving time divided by its availability."""
+
+    fixes_paths = True
+    settings = ("weights", "bias")
+
+    def __init__(self, warehouse: Warehouse) -> None:
+        super().__init__(warehouse)
+        network, fleet = warehouse.floor.network, warehouse.site.scenario.fleet
+        weights = weight_vector(self.choice.weights, ROUTING, self.key)
+        bias = ROUTING_BIAS if self.choice.bias is None else self.choice.bias
+        geography = warehouse.geography
+        fixed = weights[lanes.AISLE] * geography.in_aisle
+        fixed += weights[lanes.DOCK_FRONT] * geography.at_dock
+        self._lanes = lanes.Lanes(
+            network.places,
+            network.arcs,
+            network.stances,
+            bias + fixed[network.arcs["head"]],
+            weights,
+            np.zeros(len(network.places), lanes.LABEL),
+            np.zeros(len(network.arcs) + 2, lanes.ENTRY),
+            np.zeros(len(network.places), np.int32),
+        )
+        self._cruise = list(network.cruise)
+        # A hair more than an empty lane costs, so that the search follows one of many equal paths.
+        empty = 1.001 * SECOND / float(sigmoid(-min(bias, lanes.GREATEST_SUM)))
+        self._metre_cost = empty / fleet.speed, empty / (fleet.loaded_speed or fleet.speed)
+        self._vehicle = self._time = self._searches = 0
+
+    def guide(self, vehicle: int, visits: Sequence[Visit]) -> list[Visit]:
+        t = self.warehouse.timetable.tables
+        self.warehouse.timetable.first_rest(vehicle)  # brings `begun` up to date
+        rests = t.steps["arrive"].item(vehicle, t.vehicles["begun"].item(vehicle))
+        self._vehicle, self._time = vehicle, max(self.warehouse.clock.now, rests)
+        return super().guide(vehicle, visits)
+
+    def path(self, origin: int, visit: Visit) -> Arcs:
+        t, target, loaded = self.warehouse.timetable.tables, visit.place, int(visit.loaded)
+        self._searches += 1
+        trip = lanes.Trip(
+            self._vehicle, origin, target, self._time, self._searches, self._metre_cost[loaded]
+        )
+        to_go = self.warehouse.travel.shortest.cost_to(target)
+        count, arrival = lanes.cheapest_path(
+            self._lanes, t.resources, t.bookings, self._cruise[loaded], to_go, trip
+        )
+        self._time = arrival + visit.dwell
+        path = self._lanes.path
+        return path[len(path) - count :].copy()
+
+
+class QLearning(RoutingPolicy):
+    """Learns the way to each target on the empty floor, when it is first needed."""
+
+    fixes_paths = True
+    settings = ("gamma", "episodes")
+
+    def __init__(self, warehouse: Warehouse) -> None:
+        super().__init__(warehouse)
+        network = self._network = warehouse.floor.network
+        self._seconds = (network.cruise[0] + network.arcs["delay"]) / SECOND
+        self._seen = np.zeros(len(network.places), bool)
+        self._path = np.zeros(len(network.places), np.int32)
+        self.values = lru_cache(max(4, _CACHE_BYTES // (8 * len(network.arcs) + 8)))(self._learn)
+
+    def _learn(self, target: int) -> NDArray[np.float64]:
+        """Each arc's Q value. Undiscounted, it is minus the seconds to the target by that arc."""
+        arcs, gamma = self._network.arcs, self.choice.gamma
+        usable = ~self._network.places["is_home"][arcs["head"]] & (arcs["tail"] != target)
+        tails, heads, seconds = arcs["tail"][usable], arcs["head"][usable], self._seconds[usable]
+        discount, reward = np.ones(len(seconds)), -seconds
+        if gamma is not None and gamma < 1:
+            # Discounted costs would all round to one value far from the target; a prize does not.
+            discount = gamma ** (seconds / self._seconds.mean())
+            reward = discount * (heads == target)
+        values = np.full(len(arcs), -np.inf)
+        if usable.any():
+            episodes = self.choice.episodes
+            table = q_learn(tails, heads, reward, discount, episodes, run=_run_episodes)
+            values[usable] = table.values
+        return values
+
+    def path(self, origin: int, visit: Visit) -> Arcs:
+        network, values = self._network, self.values(visit.place)
+        count = lanes.follow_values(
+            network.places, network.arcs, values, origin, visit.place, self._seen, self._path
+        )
+        return self._path[:count].copy()

@@ -1,6 +1,6 @@
 """The values of the storage neurons' inputs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,10 +17,6 @@ Floats = NDArray[np.float64]
 
 _FLOW_GROWTH = 1.02  # each load counts this much more than the one before: a memory of 50 loads
 _UNIT_WEIGHTS = dict(zip(STORAGE, np.eye(len(STORAGE)), strict=True))
-
-
-def weight_vector(weights: Mapping[str, float]) -> Floats:
-    return np.array([weights.get(name, 0.0) for name in STORAGE], float)
 
 
 class Senses:

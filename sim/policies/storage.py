@@ -6,10 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.clock import SECOND
-from sim.policies.view import Warehouse
+from sim.policies.base import Policy
 from sim.records import Decision
-
-KEY = ("policy", "storage")
 
 
 class StorageRequest(NamedTuple):
@@ -18,9 +16,8 @@ class StorageRequest(NamedTuple):
     has_room: NDArray[np.bool_]  # at least one location has
 
 
-class StoragePolicy:
-    def __init__(self, warehouse: Warehouse) -> None:
-        self.warehouse = warehouse
+class StoragePolicy(Policy):
+    part = "storage"
 
     def choose(self, request: StorageRequest) -> int:
         raise NotImplementedError

@@ -82,7 +82,7 @@ class Dispatcher:
         if not orders:
             return False
         reach = self._reach[: orders * vehicles].reshape(orders, vehicles)
-        quotes = Quotes(self._orders[:orders], self._vehicles[:vehicles], reach)
+        quotes = Quotes(self._orders[:orders], self._vehicles[:vehicles], reach, board.orders)
         changes: dict[Vehicle, Order] = {}
         for row, column in self._policy.match(quotes):
             if not self._busy[column]:

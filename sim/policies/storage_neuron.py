@@ -1,17 +1,18 @@
-"""Storage by a neuron: the sigmoid neuron, and the two units that only say yes or no."""
+"""Storage by the sigmoid neuron."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from neurons import SigmoidNeuron, sigmoid
-from sim.policies.inputs import STORAGE, STORAGE_BIAS, check_weights, default_weights
+from sim.policies import inputs
 from sim.policies.kernels.scoring import least
-from sim.policies.senses import Senses, weight_vector
-from sim.policies.storage import KEY, StoragePolicy, StorageRequest
+from sim.policies.senses import Senses
+from sim.policies.storage import StoragePolicy, StorageRequest
 from sim.policies.view import Warehouse
 from sim.records import Decision
 
@@ -21,33 +22,45 @@ Floats = NDArray[np.float64]
 class Neuron(StoragePolicy):
     """The most available location, the closest among equals."""
 
+    settings: ClassVar[tuple[str, ...]] = ("weights", "bias", "locations", "min_availability")
+
     def __init__(self, warehouse: Warehouse) -> None:
         super().__init__(warehouse)
-        choice = warehouse.site.scenario.policy.storage
-        weights, bias = self._defaults() if choice.weights is None else (choice.weights, 0.0)
-        self._bias = bias if choice.bias is None else choice.bias
+        weights, self._bias = self._unit()
         self._names, self._layer = self._build_layer(weights)
         # Weights that all locations share, on the built-in inputs, need no matrix of inputs.
-        is_plain = not choice.locations and set(weights) <= set(STORAGE)
-        self._shared = weight_vector(weights) if is_plain else None
-        self._good_enough = self._greatest_sum(choice.min_availability) - self._bias
+        is_plain = not self.choice.locations and set(weights) <= set(inputs.STORAGE)
+        self._shared = inputs.weight_vector(weights, inputs.STORAGE, self.key) if is_plain else None
+        self._good_enough = self._greatest_sum() - self._bias
         self._senses = Senses(warehouse)
         self._sums = np.zeros(len(warehouse.stock.count))  # without the shared bias
 
-    def _defaults(self) -> tuple[Mapping[str, float], float]:
-        return default_weights(STORAGE, bool(self.warehouse.stock.is_lane.any())), STORAGE_BIAS
+    def _unit(self) -> tuple[Mapping[str, float], float]:
+        return self._chosen_or(inputs.defaults(inputs.STORAGE), inputs.STORAGE_BIAS)
 
-    def _greatest_sum(self, availability: float | None) -> float:
-        if availability is None or availability >= 1:
+    def _chosen_or(
+        self, weights: Mapping[str, float], bias: float
+    ) -> tuple[Mapping[str, float], float]:
+        choice = self.choice
+        if choice.weights is None:
+            weights = inputs.for_floor(weights, bool(self.warehouse.stock.is_lane.any()))
+        else:
+            weights, bias = choice.weights, 0.0
+        return weights, bias if choice.bias is None else choice.bias
+
+    def _greatest_sum(self) -> float:
+        """Up to this sum, locations count as equally good."""
+        wanted = self.choice.min_availability
+        if wanted is None or wanted >= 1:
             return -math.inf
-        return math.log(1 / availability - 1) if availability else 1e300
+        return math.log(1 / wanted - 1) if wanted else 1e300
 
     def _build_layer(self, shared: Mapping[str, float]) -> tuple[list[str], SigmoidNeuron]:
-        site, skus = self.warehouse.site, self.warehouse.demand.skus
-        own = site.scenario.policy.storage.locations
-        check_weights(shared, STORAGE, (*KEY, "weights"), skus)
+        site, skus, own = self.warehouse.site, self.warehouse.demand.skus, self.choice.locations
+        inputs.check_weights(shared, inputs.STORAGE, (*self.key, "weights"), skus)
         for name, each in own.items():
-            check_weights(each.weights or {}, STORAGE, (*KEY, "locations", name, "weights"), skus)
+            key = (*self.key, "locations", name, "weights")
+            inputs.check_weights(each.weights or {}, inputs.STORAGE, key, skus)
         names = [*dict.fromkeys([*shared, *(n for o in own.values() for n in o.weights or ())])]
         count = len(site.layout.locations)
         weights = np.tile([float(shared.get(name, 0)) for name in names], (count, 1))
@@ -72,14 +85,15 @@ class Neuron(StoragePolicy):
         senses.chose(location)
         return location
 
-    def _load(self, sums: Floats) -> tuple[Floats, Floats]:
+    def _outputs(self, sums: Floats) -> tuple[Floats, Floats]:
+        """Load and availability."""
         return sigmoid(sums), sigmoid(-sums)
 
     def availability(self) -> Floats:
-        return self._load(self._sums + self._bias)[1]
+        return self._outputs(self._sums + self._bias)[1]
 
     def explain(self, request: StorageRequest, order: int, chosen: int) -> Decision:
-        load, availability = self._load(self._sums + self._bias)
+        load, availability = self._outputs(self._sums + self._bias)
         return replace(
             super().explain(request, order, chosen),
             input_names=self._names,
