@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import scenarios
 import sim
 from analysis.figures.bottleneck import Bottleneck, find_bottleneck
-from analysis.figures.overload import demand_cycle
 from analysis.figures.summary import Summary, summarise
 from analysis.figures.warmup import cut_off, service_curve
 from analysis.output.folder import OutputFolder, write_json
@@ -129,7 +128,7 @@ def _file_names(*, trace: bool, plots: bool) -> list[str]:
 def _settle_warmup(site: Site, progress: Progress | None) -> Site:
     """Run once without a warm-up to find it: the simulator counts nothing that comes before."""
     pilot = sim.simulate(site, Recording(), progress)
-    warmup = cut_off([service_curve(pilot)], pilot.end, demand_cycle(site))
+    warmup = cut_off(site, [service_curve(pilot)], pilot.end)
     return scenarios.vary(site, {"warmup": warmup})
 
 

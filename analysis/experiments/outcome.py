@@ -20,6 +20,7 @@ from analysis.figures.warmup import service_curve
 from scenarios.site import Site
 from sim.records import Records
 
+TIMELINE_STEPS = 100
 QUANTILES = np.append(np.linspace(0, 0.98, 50), [0.99, 0.995, 1])
 
 
@@ -73,7 +74,7 @@ def measure(site: Site) -> dict[str, Any]:
         "aged": {name: value for name, value in aged.items() if value != figures[name]},
         "routes": _routes(records),
         "bottleneck": list(asdict(find_bottleneck(site, records)).values()),
-        "timeline": [row.tolist() for row in vars(timeline(records, 60)).values()],
+        "timeline": [row.tolist() for row in vars(timeline(records, TIMELINE_STEPS)).values()],
         "service_quantiles": np.quantile(service, QUANTILES).tolist() if len(service) else [],
         "periods": periods and asdict(periods),
         "assumptions": records.assumptions,

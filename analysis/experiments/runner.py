@@ -15,7 +15,6 @@ from analysis.experiments.outcome import Outcome, measure, measure_start
 from analysis.experiments.store import Store
 from analysis.experiments.trials import Failure, Trial, Work, replication_seeds
 from analysis.experiments.workers import Cluster, LocalCores, ThisProcess, Workers
-from analysis.figures.overload import demand_cycle
 from analysis.figures.warmup import cut_off
 from analysis.sites import has_auto_warmup, with_run_settings
 from scenarios import ScenarioError
@@ -74,7 +73,7 @@ class Runner:
             own = [p for p in pilots[index * runs :][:runs] if not isinstance(p, Failure)]
             if own:
                 end = min(pilot["end"] for pilot in own)
-                cut = cut_off([np.array(pilot["curve"]) for pilot in own], end, demand_cycle(site))
+                cut = cut_off(site, [np.array(pilot["curve"]) for pilot in own], end)
                 # An overloaded site never settles, so it must not decide for those that do.
                 (growing if any(pilot["overloaded"] for pilot in own) else steady).append(cut)
         return max(steady if len(steady) > 1 else growing) if sites else None

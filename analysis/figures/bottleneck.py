@@ -125,7 +125,9 @@ def _dock(site: Site, records: Records, fleet: _Fleet) -> Bottleneck | None:
     ]
     if not busiest:
         return None
-    taken = {place: records.occupied[place] + _changeovers(records, place) for place in busiest}
+    taken = {
+        place: records.occupied[place] + _changeovers(site, records, place) for place in busiest
+    }
     place = max(taken, key=taken.__getitem__)
     handling, load = records.occupied[place] / span, min(taken[place] / span, 1.0)
     queueing = fleet.blocked + fleet.spare >= HELD_UP and load >= CROWDED
@@ -137,8 +139,8 @@ def _dock(site: Site, records: Records, fleet: _Fleet) -> Bottleneck | None:
     return Bottleneck("dock", _dock_name(site, names[place]), f"{evidence}.", (names[place],))
 
 
-def _changeovers(records: Records, place: int) -> float:
-    """The least time that the visits to a place needed between them, judged by the quickest."""
+def _changeovers(site: Site, records: Records, place: int) -> float:
+    """The least time that the visits to a place needed between them, judged by the quicker ones."""
     orders = records.orders
     starts: Floats = np.append(
         orders.pick_start[orders.origin == place], orders.drop_start[orders.destination == place]
@@ -148,7 +150,14 @@ def _changeovers(records: Records, place: int) -> float:
     )
     measured = ends >= records.warmup
     gaps = np.sort(starts[measured])[1:] - np.sort(ends[measured])[:-1]
-    return max(float(np.percentile(gaps, 25)), 0.0) * len(gaps) if len(gaps) >= 20 else 0.0
+    if len(gaps) < 20:
+        return 0.0
+    # A longer gap than it takes to drive two places out and two in has its cause elsewhere.
+    fleet, places = site.scenario.fleet, records.places
+    step = places.arc_length[places.arc_to == place].max(initial=fleet.length)
+    ramps = 2 * fleet.speed / fleet.acceleration if fleet.acceleration else 0.0
+    longest = 4 * step / fleet.speed + ramps + 4 * fleet.turn_time
+    return float(np.clip(np.percentile(gaps, 25), 0, longest)) * len(gaps)
 
 
 def _doors(site: Site, records: Records, fleet: _Fleet) -> Bottleneck | None:

@@ -55,7 +55,8 @@ def backlog_growth(site: Site, records: Records) -> float:
 
 def demand_cycle(site: Site) -> float | None:
     """The time after which demand looks the same again, if it has such a rhythm."""
-    return site.scenario.demand.repeat or (DAY if len(site.listed.time) else None)
+    logged = len(site.listed.time) and site.listed.time[-1] > site.listed.time[0]
+    return site.scenario.demand.repeat or (DAY if logged else None)
 
 
 def _stretches(site: Site, records: Records) -> _Stretches | None:

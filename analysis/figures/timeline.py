@@ -37,12 +37,17 @@ class Timeline:
 def timeline(records: Records, steps: int | None = None) -> Timeline:
     """At most about `steps` round intervals; by default as many as give a steady rate."""
     released, done = records.orders.released, records.orders.done
-    time = time_grid(records.end, steps or min(max(len(released) // 25, 12), 100))
+    time = time_grid(records.end, steps or steady_steps(len(released)))
 
     def so_far(events: Floats) -> Floats:
         return np.concatenate(([0.0], np.cumsum(np.histogram(events, time)[0])))
 
     return Timeline(time, so_far(released), so_far(done[~np.isnan(done)]))
+
+
+def steady_steps(orders: float) -> int:
+    """How many intervals leave enough orders in each for its rate to be more than noise."""
+    return min(max(int(orders) // 25, 12), 100)
 
 
 def time_grid(end: float, steps: int) -> Floats:

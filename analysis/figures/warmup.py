@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from analysis.figures.overload import demand_cycle
 from analysis.figures.times import Floats, order_times
+from scenarios.site import Site
 from sim.records import Records
 
 BATCHES = 100
@@ -22,11 +24,15 @@ def service_curve(records: Records) -> Floats:
     return np.asarray(totals / np.where(counts, counts, np.nan))
 
 
-def cut_off(curves: Sequence[Floats], end: float, cycle: float | None) -> float:
+def cut_off(site: Site, curves: Sequence[Floats], end: float) -> float:
     """The time, in the first half, from which the mean of the rest is most certain.
 
-    Demand with a rhythm is cut at whole cycles only: the rule would otherwise cut off a peak.
+    The rule would take a peak for a slow start. So demand with a rhythm is cut at whole cycles
+    only, and demand that follows a schedule once is not cut at all.
     """
+    cycle = demand_cycle(site)
+    if not cycle and any(len(each.values) > 1 for _, each in site.scenario.demand.schedules()):
+        return 0.0
     stacked = np.array(curves)
     seen = ~np.isnan(stacked).all(axis=0)
     if seen.sum() < 10:

@@ -12,7 +12,7 @@ from analysis.experiments.runner import PILOT_RUNS, Runner, with_warmup
 from analysis.experiments.trials import Failure, Trial, replication_seeds
 from analysis.sites import has_auto_warmup
 from analysis.studies import saving
-from analysis.studies.replications import DEFAULT_REPLICATIONS, falls_behind
+from analysis.studies.replications import DEFAULT_REPLICATIONS, falls_behind, too_close_to_call
 from analysis.studies.statistics import RISK, Estimate, estimate, sample
 from analysis.studies.targets import Target
 from scenarios import ScenarioError
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 FIRST_LOOK = 2  # runs that are enough to see a plain overload
-MOST_DOUBLINGS = 2  # of the replications, while a mean meets its target but chance could explain it
+MOST_DOUBLINGS = 2  # of the replications, while chance could explain a probe's result
 
 
 @dataclass(frozen=True)
@@ -130,9 +130,14 @@ class Prober:
         for count in counts:
             outcomes = outcomes + self.run(site, seeds[len(outcomes) : count], label)
             probe = self._judge(value, fresh, outcomes)
-            if probe.result != "not sure":
+            if not self._in_doubt(probe):
                 break
         return probe
+
+    def _in_doubt(self, probe: Probe) -> bool:
+        if probe.checks or not self._pool_overload:
+            return probe.result == "not sure"
+        return too_close_to_call(probe.outcomes)
 
     def _plainly_overloaded(self, outcomes: Sequence[Outcome]) -> bool:
         return self._overload_counts() and all(

@@ -64,6 +64,8 @@ def size(
             bound = _workload_bound(prober, goals)
             prober.settle_warmup(max(site.scenario.fleet.count, 2 * bound))
             answer = _scan(prober, goals, min(bound, most), most)
+            if answer:
+                _show_one_more(prober, answer, most)
         except SearchFailed:
             pass
     probes = in_order(prober.probes)
@@ -125,6 +127,13 @@ def _confirm(prober: Prober, found: Probe, last_missed: int) -> Probe | None:
         return passed[0]
     again = (prober.probe(probe.value, fresh=True) for probe in passed)
     return next((probe for probe in again if probe.met), None)
+
+
+def _show_one_more(prober: Prober, answer: Probe, most: int) -> None:
+    """A planner's next question is what a spare vehicle would buy."""
+    count = int(answer.value) + 1
+    if count <= most and all(probe.value != count for probe in prober.probes):
+        prober.probe(count)
 
 
 def _least_to_keep_up(probe: Probe) -> int:
