@@ -46,7 +46,7 @@ def _keys(section: type[Section]) -> dict[str, FieldInfo]:
 
 def _container(annotation: Any) -> Any:
     """`dict` or `tuple` where a key holds many sections."""
-    origins = map(get_origin, (annotation, *get_args(annotation)))
+    origins: list[Any] = [get_origin(part) for part in (annotation, *get_args(annotation))]
     return next((origin for origin in origins if origin in (dict, tuple)), None)
 
 
@@ -107,9 +107,9 @@ def _default(field: FieldInfo) -> str:
 
 def _tables(section: type[Section], path: str, seen: set[type[Section]]) -> Iterator[str]:
     seen.add(section)
-    heading = {PolicyChoice: "`policy.storage`, `policy.dispatch`, `policy.routing`"}.get(
-        section, f"`{path}`" if path else "Top level"
-    )
+    heading = f"`{path}`" if path else "Top level"
+    if section is PolicyChoice:
+        heading = ", ".join(f"`policy.{part}`" for part in POLICY_NAMES)
     yield f"\n### {heading}\n\n| Key | Value | Default | Meaning |\n| --- | --- | --- | --- |\n"
     keys = _keys(section)
     for key, field in keys.items():
