@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from analysis.studies.capacity import capacity
     from analysis.studies.compare import compare
     from analysis.studies.size import size
+    from analysis.training.train import train
 
-__all__ = ["capacity", "check", "compare", "explain", "run", "size"]
+__all__ = ["capacity", "check", "compare", "explain", "run", "size", "train"]
 
 # Loaded on first use, so that `neurohaul --help` imports no numerical library.
 _MODULES = {
@@ -21,6 +22,7 @@ _MODULES = {
     "explain": "analysis.explaining",
     "run": "analysis.running",
     "size": "analysis.studies.size",
+    "train": "analysis.training.train",
 }
 
 

@@ -19,7 +19,7 @@ def run_episodes(
     """Begin an episode with each of `starts`. Returns how many values changed.
 
     An episode goes on by the best known action for as long as it learns something. With certain
-    outcomes, the right learning rate is 1. These plain loops can be given to a compiler as they are.
+    outcomes, the right learning rate is 1. The loops are plain, so that numba can compile them.
     """
     changes = 0
     for action in starts:

@@ -129,6 +129,9 @@ class Model:
         self._recorder.finish()
         return self._records(time.process_time() - started)
 
+    def order_time(self) -> int:
+        return self._ledger.order_time(self._clock.now)
+
     def _handled(self, vehicle: Vehicle, order: Order, picked: bool, drive: LaneDrive) -> None:
         """Tell every part that has to know of a pick-up or a set-down."""
         if drive.metres:

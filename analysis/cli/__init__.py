@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from analysis.cli import explain, files, run, studies
+from analysis.cli import explain, files, run, studies, train
 from analysis.wording import printable
 from scenarios import ScenarioError
 
@@ -17,6 +17,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "compare": studies.compare,
     "size": studies.size,
     "capacity": studies.capacity,
+    "train": train.train,
     "explain": explain.explain,
     "check": files.check,
     "new": files.new,

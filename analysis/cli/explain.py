@@ -13,7 +13,7 @@ from analysis.cli import options
 if TYPE_CHECKING:
     from analysis.explaining import Explanation
 
-_SHOWN = 8
+_SHOWN = 6
 
 
 def explain(
@@ -21,18 +21,24 @@ def explain(
     order: Annotated[str, Option(metavar="ID", help="A store order's id, as in orders.csv.")],
     settings: options.Set = None,
     seed: options.Seed = None,
+    out: options.Out = None,
+    no_plots: options.NoPlots = False,
     as_json: options.Json = False,
 ) -> None:
     """Show why an order went to its storage location."""
     from analysis.cli import terminal
 
     site = options.load(scenario, settings, seed)
+    out = options.output_folder(out, scenario, "explain")
     with terminal.progress_bar("Simulating") as bar:
-        explanation = analysis.explain(site, order, progress=bar)
+        explanation = analysis.explain(site, order, out=out, plots=not no_plots, progress=bar)
     if as_json:
         terminal.print_json(explanation.summary)
-    else:
-        _print_explanation(explanation)
+        return
+    _print_explanation(explanation)
+    count = len(explanation.candidates)
+    shown = f"These are the first {_SHOWN} of {count:,} locations. " if count > _SHOWN else ""
+    terminal.say(f"\n{shown}Results are in {out}")
 
 
 def _print_explanation(explanation: Explanation) -> None:
@@ -40,16 +46,20 @@ def _print_explanation(explanation: Explanation) -> None:
 
     terminal.say(
         f"Order {explanation.order} ({explanation.sku}) went to {explanation.chosen}, chosen at "
-        f"{wording.span(explanation.time_s)} by the storage policy {explanation.policy}.\n",
+        f"{wording.span(explanation.time_s)} by the storage policy {explanation.policy}.",
         "bold",
     )
+    terminal.say(f"{explanation.reason}\n")
     best = explanation.ranked()[:_SHOWN]
+    names = [c.location + (" (full)" if c.full else "") for c in best]
     rows = [[name, *(f"{c.inputs[name]:.4g}" for c in best)] for name in best[0].inputs]
     if best[0].load is not None:
+        rows.append(["weighted sum", *(f"{c.weighted_sum:.4g}" for c in best)])
         rows.append(["load", *(f"{c.load:.7f}" for c in best)])
         rows.append(["availability", *(f"{c.availability:.7f}" for c in best)])
-    terminal.print_table(["", *(c.location + (" (full)" if c.full else "") for c in best)], rows)
-    if len(explanation.candidates) > _SHOWN:
-        terminal.say(
-            f"\nThe first {_SHOWN} of {len(explanation.candidates):,}; --json has them all."
-        )
+    terminal.print_table(["Inputs", *names], rows)
+    shares = [c.shares or {} for c in best]
+    if counting := [name for name in shares[0] if any(each[name] for each in shares)]:
+        terminal.say()
+        rows = [[name, *(f"{each[name]:.0%}" for each in shares)] for name in counting]
+        terminal.print_table(["Share of the sum", *names], rows)

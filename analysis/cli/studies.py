@@ -56,7 +56,7 @@ def compare(
     varied = parse_vary(vary or ())
     site = options.load(scenario, settings, seed)
     out = options.output_folder(out, scenario, "compare")
-    with _study(out, jobs, cluster, no_plots) as common:
+    with study_arguments(out, jobs, cluster, no_plots) as common:
         result = analysis.compare(
             site, varied, replications=replications, precision=precision, figure=figure, **common
         )
@@ -79,7 +79,7 @@ def size(
     """Find the smallest fleet that meets the targets."""
     site = options.load(scenario, settings, seed)
     out = options.output_folder(out, scenario, "size")
-    with _study(out, jobs, cluster, no_plots) as common:
+    with study_arguments(out, jobs, cluster, no_plots) as common:
         result = analysis.size(
             site, targets or (), replications=replications, max_vehicles=max_vehicles, **common
         )
@@ -101,7 +101,7 @@ def capacity(
     """Find the most demand that the fleet can serve."""
     site = options.load(scenario, settings, seed)
     out = options.output_folder(out, scenario, "capacity")
-    with _study(out, jobs, cluster, no_plots) as common:
+    with study_arguments(out, jobs, cluster, no_plots) as common:
         result = analysis.capacity(site, targets or (), replications=replications, **common)
     _finish(result, out, as_json=as_json, answered=result.scale is not None)
 
@@ -135,7 +135,9 @@ def _split(values: str) -> Iterator[str]:
 
 
 @contextmanager
-def _study(out: Path, jobs: int | None, cluster: str | None, no_plots: bool) -> Iterator[Any]:
+def study_arguments(
+    out: Path, jobs: int | None, cluster: str | None, no_plots: bool
+) -> Iterator[Any]:
     """Give the arguments that every study takes."""
     from analysis.cli import terminal
 

@@ -63,6 +63,8 @@ ROUTING = {
 }
 ROUTING_BIAS = 3.0
 
+BY_PART = {"storage": STORAGE, "dispatch": DISPATCH, "routing": ROUTING}
+
 
 def defaults(inputs: Mapping[str, Input]) -> dict[str, float]:
     return {name: each.weight for name, each in inputs.items() if each.weight}

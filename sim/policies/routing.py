@@ -88,9 +88,8 @@ class Neuron(RoutingPolicy):
     def path(self, origin: int, visit: Visit) -> Arcs:
         t, target, loaded = self.warehouse.timetable.tables, visit.place, int(visit.loaded)
         self._searches += 1
-        trip = lanes.Trip(
-            self._vehicle, origin, target, self._time, self._searches, self._metre_cost[loaded]
-        )
+        start, cost = self._time, self._metre_cost[loaded]
+        trip = lanes.Trip(self._vehicle, origin, target, start, visit.dwell, self._searches, cost)
         to_go = self.warehouse.travel.shortest.cost_to(target)
         count, arrival = lanes.cheapest_path(
             self._lanes, t.resources, t.bookings, self._cruise[loaded], to_go, trip

@@ -15,6 +15,7 @@ _LEAST_INTERVAL = 100  # decisions between two reviews
 _MEMORY = 2.0  # a retrieval is forgotten once the stock has turned over about this often
 _PRIOR = 0.05  # the first guess weighs as much as this many turns of the stock
 _LEAST_STAY = 1.0
+_MARGIN = 1.5  # standard deviations of a Poisson stock
 
 
 class Turnover:
@@ -91,7 +92,7 @@ class Turnover:
 
     def slots_needed(self, loads: Floats) -> Floats:
         """Room for so many of the fastest loads, with a margin for their ups and downs."""
-        return np.asarray(loads + MARGIN[0] * np.sqrt(loads) + MARGIN[1] * loads)
+        return np.asarray(loads + _MARGIN * np.sqrt(loads))
 
     def prices(self) -> Floats:
         """What a slot in each location is worth, in metres a second.
@@ -108,6 +109,3 @@ class Turnover:
         prices = np.zeros(len(self.cost))
         prices[self.ranking[:-1]] = np.cumsum(losses[::-1])[::-1]
         return prices
-
-
-MARGIN = [1.0, 0.0]

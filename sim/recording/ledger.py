@@ -22,14 +22,21 @@ class Ledger:
         self._rows = np.zeros(len(demand.time), fields)
         self._open: dict[int, Order] = {}
         self.released = 0
+        self._ends_less_starts = 0
 
     def open(self, order: Order, now: int) -> None:
         order.row, order.released = self.released, now
         self._open[order.row] = order
         self.released += 1
+        self._ends_less_starts -= now
 
     def close(self, order: Order) -> None:
         self._write(self._open.pop(order.row))
+        self._ends_less_starts += order.done
+
+    def order_time(self, now: int) -> int:
+        """The time that all orders together have been open so far."""
+        return self._ends_less_starts + now * len(self._open)
 
     def id_of(self, order: Order) -> str:
         return self._demand.ids[order.number] if self._demand.ids else str(order.row + 1)

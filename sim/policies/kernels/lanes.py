@@ -37,6 +37,7 @@ class Trip(NamedTuple):
     origin: int
     target: int
     start: int
+    dwell: int  # at the target
     search: int  # a number that no earlier search had
     metre_cost: float  # of an empty lane
 
@@ -114,7 +115,8 @@ def cheapest_path(
             if s.places[lane.head].is_home or (known and there.closed):
                 continue
             ahead = resources[s.stances[lane.stance].resource]
-            start, _, count = _look_ahead(ahead, bookings, trip.vehicle, here.time, 2 * drive)
+            stay = 2 * drive + trip.dwell * (lane.head == trip.target)
+            start, _, count = _look_ahead(ahead, bookings, trip.vehicle, here.time, stay)
             total = s.fixed[arc] + w[BOOKINGS] * count + w[ONCOMING] * (start + drive > must_leave)
             if start > here.time:
                 total += w[WAIT] * math.log(1 + (start - here.time) / drive)

@@ -141,7 +141,7 @@ def least(room: Flags, sums: Floats, floor: float, metres: Floats) -> int:
 def tidiest(
     room: Flags, is_lane: Flags, front_sku: Ints, sku: int, extra: Floats, metres: Floats
 ) -> int:
-    """The least metres plus `extra`: in a rack or its SKU's own lane, else an empty lane, else any."""
+    """The least metres plus `extra`: in a rack or the SKU's lane, else an empty lane, else any."""
     best, best_tier, best_cost = NONE, 3, np.inf
     for i in range(len(room)):
         if not room[i]:

@@ -1,0 +1,1 @@
+"""Learning a policy's weights from simulation, and judging them on demand that they never saw."""
