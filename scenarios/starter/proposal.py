@@ -140,7 +140,8 @@ def _propose_stations(proposal: Proposal, floor: Layout, reachable: set[str]) ->
     apart = {*cut_off, *(n for r in ("charger", "parking", "storage") for n in roles.get(r, ()))}
     stations = [name for name in named if name in docks or name not in apart]
     if len(stations) + proposal.has_storage < 2:
-        free = [node for node in floor.graph if node in reachable and node not in floor.parking]
+        taken = {*floor.parking, *map(floor.node, stations)}
+        free = [node for node in floor.graph if node in reachable and node not in taken]
         stations += free[:: max(1, len(free) // _SAMPLE_NODES)][:_SAMPLE_NODES]
         if proposal.log is None:
             proposal.notes.append(

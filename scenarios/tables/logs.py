@@ -37,7 +37,6 @@ LOG = Form(
     },
     needs=[("time", "type"), ("date", "type"), ("time", "from", "to"), ("date", "from", "to")],
     label="type",
-    amount="time",
 )
 _IGNORE = -1
 _CODES = {kind.name.lower(): int(kind) for kind in OrderType} | {"ignore": _IGNORE}
@@ -60,7 +59,8 @@ def read(path: Path, options: TableOptions) -> OrderLog:
         if table.frame.is_empty():
             raise ScenarioError("the log has no orders")
         time, due = read_times(table, options)
-        frame = table.frame.with_columns(seconds=time, due_seconds=due)
+        frame = table.frame.drop("time", "date", "type", "due", "quantity", strict=False)
+        frame = frame.with_columns(seconds=time, due_seconds=due)
         if not time.is_sorted():
             frame = frame.sort("seconds", maintain_order=True)
         return _orders(replace(table, frame=frame), path)

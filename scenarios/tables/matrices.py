@@ -25,7 +25,6 @@ PAIRS = Form(
     },
     needs=[("from", "to", "rate")],
     label="from",
-    amount="rate",
 )
 _NO_FLOW = ("-", "\N{EN DASH}", "\N{EM DASH}", "x", "X", ".")
 _NUMBER = re.compile(r"[-+\d.,\s]*\d(/h)?")

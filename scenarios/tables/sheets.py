@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -103,9 +104,10 @@ def _as_text(column: pl.Expr, kind: pl.DataType) -> pl.Expr:
     return column.dt.to_string("%H:%M:%S%.f") if kind == pl.Time else column.cast(pl.String)
 
 
-def _check_shape(height: int, width: int) -> None:
+def _check_shape(height: int, width: int, characters: float = math.inf) -> None:
     limits.TABLE_COLUMNS.check(width)
     limits.TABLE_CELLS.check(height * width)
+    limits.PADDING_CELLS.check(height * (width - 2) - characters)
 
 
 def _delimited(text: str, fits: Fits) -> Sheet:
@@ -118,7 +120,7 @@ def _delimited(text: str, fits: Fits) -> Sheet:
     width = _regular_width(text, separator)
     if width is None:
         return Sheet.of(*_split_irregular(text, separator), decimal_point=separator == ",")
-    _check_shape(height, width)
+    _check_shape(height, width, len(text))
     cells = _split_regular(text, separator, width)
     del text
     return Sheet.of(cells, decimal_point=separator == ",")
@@ -126,7 +128,7 @@ def _delimited(text: str, fits: Fits) -> Sheet:
 
 def _separator(text: str, fits: Fits) -> str:
     """The one that gives a header, and after that the most rows of one width."""
-    head = text[:1_000_000].split("\n", HEAD_ROWS)[:HEAD_ROWS]
+    head = text[: csv.field_size_limit()].split("\n", HEAD_ROWS)[:HEAD_ROWS]
 
     def merit(separator: str) -> tuple[bool, int]:
         try:
@@ -165,7 +167,7 @@ def _split_irregular(text: str, separator: str) -> tuple[pl.DataFrame, pl.Series
     """Slower than polars, but takes `5" pipe` and keeps count of lines inside quotes."""
     lines = (line[0] for line in re.finditer(r".*\n|.+", text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    ends = [0]
+    ends, width = [0], 0
     parts = []
     try:
         while True:
@@ -175,7 +177,8 @@ def _split_irregular(text: str, separator: str) -> tuple[pl.DataFrame, pl.Series
                 ends.append(reader.line_num)
             if not rows:
                 break
-            _check_shape(len(ends), max(map(len, rows)))
+            width = max(width, *map(len, rows))
+            _check_shape(len(ends), width, len(text))
             columns = enumerate(zip_longest(*rows))
             parts.append(pl.DataFrame([pl.Series(str(i), c, pl.String) for i, c in columns]))
     except csv.Error:

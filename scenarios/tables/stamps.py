@@ -47,30 +47,39 @@ def _by_distinct(cells: pl.Series, parse: Callable[[pl.Series], pl.DataFrame]) -
     return cells.to_frame("cell").join(parsed, on="cell", how="left", maintain_order="left")
 
 
-def _groups(pattern: str) -> Callable[[pl.Series], pl.DataFrame]:
-    return lambda cells: cells.str.extract_groups(pattern).struct.unnest()
+def _date_and_hour(cells: pl.Series) -> pl.DataFrame:
+    parts = cells.str.extract_groups(_BEFORE_COLON).struct.unnest()
+    return parts.with_columns(pl.col("hour").cast(pl.Int32, strict=False))
+
+
+def _rest_of_clock(cells: pl.Series) -> pl.DataFrame:
+    second = pl.col("second").fill_null("0").str.replace(",", ".", literal=True)
+    minute = pl.col("minute").cast(pl.Float64, strict=False)
+    parts = cells.str.extract_groups(_AFTER_COLON).struct.unnest()
+    return parts.select(
+        rest=minute * MINUTE + second.cast(pl.Float64, strict=False),
+        afternoon=pl.col("half").str.contains("[Pp]"),
+        zone=pl.col("zone").replace("", None),
+    )
 
 
 def split_stamps(cells: pl.Series) -> Stamps:
     before, after = cells.str.splitn(":", 2).struct.unnest()
-    head = _by_distinct(before, _groups(_BEFORE_COLON))
-    tail = _by_distinct(after, _groups(_AFTER_COLON))
+    head, tail = _by_distinct(before, _date_and_hour), _by_distinct(after, _rest_of_clock)
     parts = head.drop("cell").hstack(tail).with_columns(whole=cells)
-    hour, half = pl.col("hour").cast(pl.Int32, strict=False), pl.col("half")
+    hour, afternoon = pl.col("hour"), pl.col("afternoon")
     hour = (
-        pl.when(half.is_null())
+        pl.when(afternoon.is_null())
         .then(pl.when(pl.col("date").is_null() | (hour <= 24)).then(hour))
         .when(hour <= 12)
-        .then(hour % 12 + 12 * half.str.contains("[Pp]"))
+        .then(hour % 12 + 12 * afternoon)
     )
-    second = pl.col("second").str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    clock = hour * HOUR + pl.col("minute").cast(pl.Int32, strict=False) * MINUTE
     bare = pl.col("cell").is_null() & pl.col("whole").is_not_null()
     return Stamps(
         *parts.select(
             date=pl.when(bare).then("whole").otherwise("date"),
-            clock=pl.when(bare).then(0.0).otherwise(clock + second.fill_null(0.0)),
-            zone=pl.col("zone").replace("", None),
+            clock=pl.when(bare).then(0.0).otherwise(hour * HOUR + pl.col("rest")),
+            zone="zone",
         )
     )
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from scenarios.tables import slapstack, use_cases
 from scenarios.tables.rows import StockList, StockRow, TableOptions
 from scenarios.tables.sheets import read_sheet
 from scenarios.tables.source import reading, suffix_of
-from scenarios.tables.table import Form, Header
+from scenarios.tables.table import Form, Header, Table
 from scenarios.tables.values import clean_name, name_cells, whole_numbers
 
 SKU_HEADERS = ("item", "article", "material", "product", "item number", "item no", "sku id")
@@ -17,7 +18,6 @@ STOCK = Form(
     headers={"sku": SKU_HEADERS, "quantity": QUANTITY_HEADERS, "location": ()},
     needs=[("sku", "quantity")],
     label="sku",
-    amount="quantity",
 )
 
 
@@ -29,6 +29,7 @@ def read(path: Path, options: TableOptions) -> StockList:
             table = header.table(slapstack.stock_sheet(path, options.encoding))
         else:
             table = header.table(read_sheet(path, options, header.fits))
+        table = _without_closing_sum(table)
         skus, quantities = name_cells(table, "sku"), whole_numbers(table, "quantity", least=0)
         vacant = skus.is_null() & (quantities.fill_null(0) == 0)
         table.note(vacant, "left out rows with neither SKU nor stock")
@@ -41,3 +42,12 @@ def read(path: Path, options: TableOptions) -> StockList:
             if quantity
         )
         return StockList(rows, table.notes_on(path))
+
+
+def _without_closing_sum(table: Table) -> Table:
+    """`Total of 12 items` could be an SKU, but not as the last row and the sum of all others."""
+    if table.frame.height < 2 or not re.search(r"(?i)total|sum|gesamt", table["sku"][-1] or ""):
+        return table
+    quantities = whole_numbers(table, "quantity")
+    is_sum = quantities[-1] == quantities[:-1].sum()
+    return table.without((table["line"] == table["line"][-1]) & is_sum, "totals")

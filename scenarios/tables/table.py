@@ -14,7 +14,7 @@ from scenarios.errors import ScenarioError, listing, nearest, shown, unknown
 from scenarios.tables.rows import TableOptions
 from scenarios.tables.sheets import HEAD_ROWS, Row, Sheet
 
-TOTAL = r"(?i)^((grand |sub-? ?)?totals?|sum|summe|gesamt|totaal|totale)\s*:?$"
+TOTAL = r"(?i)^((grand |sub-? ?)?totals?|sum|summe|gesamt(ergebnis|summe)?|totaal|totale)\s*:?$"
 _REMARK = r"^(#|//|```|[-=_+| ]{3,}$|\(\d+ rows?)"
 _UNIT_CELL = r"^([\[(].*[\])]|-+|\p{L}{1,8}\.?|[ymdhsYMDHS:./ -]+)$"
 _BRACKETS = re.compile(r"(.+?)\s*[\[(]([^\[(]*)[\])]")
@@ -32,7 +32,6 @@ class Form:
     headers: Mapping[str, Sequence[str]]  # our name for a column, to others that are usual
     needs: Sequence[Sequence[str]]  # any one of these sets of columns will do
     label: str  # the column that says what a row is about
-    amount: str  # a column that holds a digit in every true row
 
 
 @dataclass(frozen=True)
@@ -217,9 +216,10 @@ def _without_furniture(table: Table, form: Form) -> Table:
     table = table.without(remarks, "remarks")
     repeats = [pl.col(name) == theirs for name, theirs in table.headers.items()]
     table = table.without(table.frame.select(pl.all_horizontal(repeats)).to_series(), "headers")
-    table = _without_units(table, form)
+    labelled = form.label if form.label in table else "to"
+    table = _without_units(table, labelled)
     cells = [name for name in (*table.headers, "first") if name not in ("from", "to")]
-    label = table[form.label if form.label in table else "to"]
+    label = table[labelled]
     suspect = label.is_null() | label.str.contains(TOTAL)
     if suspect.any():
         totals = table.frame.select(pl.any_horizontal(pl.col(cells).str.contains(TOTAL)))
@@ -227,12 +227,12 @@ def _without_furniture(table: Table, form: Form) -> Table:
     return table
 
 
-def _without_units(table: Table, form: Form) -> Table:
+def _without_units(table: Table, labelled: str) -> Table:
     top = table.frame.head(1)
-    if top.is_empty() or form.amount not in table:
+    if top.is_empty():
         return table
     cells = {name: top[name] for name in table.headers if top[name][0] is not None}
-    label = cells.get(form.label)
+    label = cells.get(labelled)
     if label is not None and label.str.contains(r"^\w")[0]:
         return table
     if not all(cell.str.contains(_UNIT_CELL)[0] for cell in cells.values()):

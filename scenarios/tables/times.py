@@ -29,6 +29,7 @@ _FORMATS = (DAY_FIRST, MONTH_FIRST, SPREADSHEET, "seconds", "minutes", "hours", 
 _STAMP = r":|^\d{1,4}[-/.] ?\d\d?[-/.] ?(\d\d|\d{4})$|^\d{4}[-/.]\d\d?[-/.]\d$|[A-Za-z]{3}.*\d\d$"
 _WITH_UNIT = r"^(?<amount>.*\d)\s*(?<unit>[A-Za-z]+)$"
 _COMPACT = r"^(20\d\d[01]\d[0-3]\d)[T _-]?([0-2]\d)([0-5]\d)([0-5]\d)?(Z?)$"
+_BARE_CLOCK = r"^([0-2]?\d)([0-5]\d)([0-5]\d)$"
 _SPREADSHEET_DAY_ZERO = (SPREADSHEET_EPOCH - EPOCH).days * DAY
 _SPREADSHEET_CLOCK_ZERO = _SPREADSHEET_DAY_ZERO + DAY  # the date that a bare time of day comes with
 _TEN_YEARS = 3650 * DAY
@@ -77,12 +78,11 @@ def _with_dates(table: Table, options: TableOptions) -> Table:
     dates = table["date"].str.replace(r"[ T]00:00:00(\.0+)?$", "")
     clocks = table["time"].str.strip_prefix("1899-12-31 ")
     if "%" not in (options.time_format or ""):
-        if clocks.str.contains(r"^\d{6}$").all():
-            clocks = clocks.str.replace(r"(..)(..)(..)", "$1:$2:$3")
-        if clocks.str.contains(r"^[^:]{6,}[ T]\d+:").all() or (
-            "time" in options.columns and not clocks.str.contains(":").any()
-        ):
-            return table  # the time is complete without the date
+        if clocks.str.contains(_BARE_CLOCK).all():
+            clocks = clocks.str.replace(_BARE_CLOCK, "$1:$2:$3")
+        if _needs_no_date(clocks, dates):
+            table.notes.append(f"column {table.headers['date']!r} is not needed beside the time")
+            return table
         table.refuse(
             ~clocks.str.contains(r"^\d\d?:"),
             "time",
@@ -91,6 +91,14 @@ def _with_dates(table: Table, options: TableOptions) -> Table:
         )
     table.refuse(dates.is_null(), "date", "the date is missing")
     return replace(table, frame=table.frame.with_columns(time=dates + " " + clocks))
+
+
+def _needs_no_date(times: pl.Series, dates: pl.Series) -> bool:
+    """Whether the times are whole timestamps, or seconds that do not start again each day."""
+    if times.str.contains(r"^[^:]{6,}[ T]\d+:").all():
+        return True
+    seconds = times.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
+    return not seconds.has_nulls() and (dates.n_unique() == 1 or (seconds > DAY).any())
 
 
 def _moments(table: Table, name: str, stated: str | None, like: _Moments | None = None) -> _Moments:
@@ -147,12 +155,12 @@ def _unit_of(table: Table, name: str, values: pl.Series) -> str:
     if values.is_between(20000101, 20991231).all() and (values % 100).is_between(1, 31).all():
         problem = "{} could be seconds or a date; set `time_format: seconds` or '%Y%m%d'"
         table.refuse(table[name].is_not_null(), name, f"{problem} beside `file`")
-    if not values.is_between(36526, 55000).all():  # the years 2000 to 2050, in a spreadsheet
-        return "seconds"
-    on_the_second = ((values * DAY - (values * DAY).round()).abs() < 0.01).all()
-    if on_the_second and (values != values.round(4)).any():
-        table.notes.append(f"read column {table.headers[name]!r} as a spreadsheet's dates")
-        return SPREADSHEET
+    are_dates = values.is_between(36526, 55000).all()  # a spreadsheet's years 2000 to 2050
+    if are_dates or (values < 1).all():
+        on_the_second = ((values * DAY - (values * DAY).round()).abs() < 0.01).all()
+        if on_the_second and (values != values.round(4)).any():
+            table.notes.append(f"read column {table.headers[name]!r} as a spreadsheet's days")
+            return SPREADSHEET if are_dates else "days"
     if values.is_between(44000, 48000).all() and (values - values[0]).abs().lt(800).all():
         problem = "{} could be seconds or a spreadsheet's date; set `time_format: seconds`"
         table.refuse(table[name].is_not_null(), name, f"{problem} or `spreadsheet` beside `file`")
@@ -164,6 +172,7 @@ def _stamps(table: Table, name: str, cells: pl.Series, order: str | None) -> _Mo
     if dates.is_null().all():
         _refuse_passing_midnight(table, name, clock)
         return _Moments(clock)
+    _refuse_doubtful_dates(table, name, dates)
     order = order or _day_and_month(table, name, dates)
     days = midnights(dates.drop_nulls().unique(), order)
     seconds = dates.replace_strict(days, default=None, return_dtype=pl.Float64) + clock
@@ -187,6 +196,24 @@ def _refuse_passing_midnight(table: Table, name: str, clock: pl.Series) -> None:
     steps = clock.diff()
     if name == "time" and (steps > 0).any() and not steps.is_between(-DAY / 2, 0, "none").any():
         table.refuse(steps < 0, name, "at {} the clock passes midnight; add a `date` column")
+
+
+def _refuse_doubtful_dates(table: Table, name: str, dates: pl.Series) -> None:
+    """Dates that could all be read, but would be read wrongly."""
+    distinct = dates.drop_nulls().unique()
+    short = distinct.filter(distinct.str.contains(r"^\d\d[-/.]\d\d[-/.]\d\d$"))
+    if short.str.tail(2).n_unique() > short.str.head(2).n_unique():
+        problem = "in {} the year may come first; set `time_format` beside `file`"
+        table.refuse(dates.is_in(short.to_list()), name, f"{problem}, such as '%y-%m-%d %H:%M'")
+    converted = distinct.filter(distinct.str.contains(r"^\d{4}-\d\d-\d\d$"))
+    left_as_text = distinct.str.contains(r"^\d\d?/\d\d?/").any()
+    if left_as_text and len(converted) and (converted.str.tail(2) <= "12").all():
+        table.refuse(
+            dates.is_in(converted.to_list()),
+            name,
+            "{} stands among dates of another spelling, as when a spreadsheet has swapped day "
+            "and month wherever it could; use the file as it was exported",
+        )
 
 
 def _day_and_month(table: Table, name: str, dates: pl.Series) -> str | None:
@@ -220,7 +247,7 @@ def _zero(table: Table, release: _Moments, start: str | None) -> float:
     if not release.dated or release.seconds.is_empty():
         return 0.0
     offset = release.zone or 0.0
-    first: float = release.seconds.sort()[0]
+    first: float = release.seconds.to_numpy().min()
     table.refuse(~release.seconds.is_between(0, 4e9), "time", "{} is not a likely date")
     zero = (first + offset) // DAY * DAY - offset if start == "midnight" else first
     moment = datetime(1970, 1, 1) + timedelta(seconds=zero + offset)

@@ -45,7 +45,9 @@ def _checked(data: bytes, limit: limits.Limit) -> bytes:
         parts = {name: archive.read(name) for name in archive.namelist()}
     sheets = [name for name in parts if "worksheets/" in name]
     for name in sheets:
-        limits.SHEET_CELLS.check(_used_range(parts[name]))
+        cells = _used_range(parts[name])
+        limits.SHEET_CELLS.check(cells)
+        limits.PADDING_CELLS.check(cells - len(parts[name]))
     if not any(_ERROR_CELL in parts[name] for name in sheets):
         return data
     # The reader gives #N/A as an empty cell, which would pass for a value left out on purpose.

@@ -36,6 +36,7 @@ SPELLINGS = {
     "empty rows": lines(HEADER, "", ROWS[0], ",,,", "  ", *ROWS[1:], ""),
     "unsorted": lines(HEADER, *reversed(ROWS)),
     "extra column": lines(HEADER + ",note", *(row + ',5" pipe' for row in ROWS)),
+    "extra date": lines(HEADER + ",date", *(row + ",2026-03-01" for row in ROWS)),
     "report": lines(HEADER, "[s],,,", ROWS[0], HEADER, *ROWS[1:], "Total,,3,", "(3 rows)"),
     "other headers": CLEAN.replace(HEADER, "Timestamp,Order Type,Item No.,Door"),
     "kept zeros": CLEAN.replace("007", '="007"'),
@@ -120,6 +121,14 @@ def test_date_and_time_in_two_columns(write, workbook):
     assert read_log(book).time.tolist() == [0, 7200]
 
 
+def test_typed_timestamps_in_parquet(tmp_path):
+    stamps = pl.Series([datetime(2026, 3, 29, 1), datetime(2026, 3, 29, 3, 30)])
+    frame = pl.DataFrame({"time": stamps.dt.replace_time_zone("Europe/Berlin"), "sku": [7.0, 8.0]})
+    frame.with_columns(type=pl.lit("store")).write_parquet(tmp_path / "log.parquet")
+    log = read_log(tmp_path / "log.parquet")
+    assert (log.time.tolist(), log.skus) == ([0, 5400], ("7", "8"))
+
+
 def test_a_unit_in_the_header_counts(write):
     assert read_log(write("Time (min),from,to\n2,A,B\n")).time.tolist() == [120]
 
@@ -176,6 +185,9 @@ def test_a_deadline_with_a_unit_counts_from_release(write):
         ("time,from,to\n22:00,A,B\n23:00,A,B\n01:00,A,B", 4, "passes midnight"),
         ("time,from,to\n2026-03-01 08:00Z,A,B\n2026-03-01 09:00,A,B", 3, "no time zone"),
         ("time,from,to\n2026-02-28,A,B\n2026-02-30,A,B", 3, "2026-02-30"),
+        ("time,from,to\n26-03-12,A,B\n26-03-13,A,B", 2, "year may come first"),
+        ("time,from,to\n2026-12-03,A,B\n13/03/2026,A,B", 2, "swapped"),
+        ("date,time,from,to\n2026-03-01,5,A,B\n2026-03-02,9,A,B", 2, "time of day"),
         ("time,from,to,due\n7200,A,B,2700", 2, "before its order"),
         ("time,type,sku\n0,store,Käse".encode("cp1252"), 2, "encoding"),
         (CLEAN.encode("utf-16"), None, "encoding"),

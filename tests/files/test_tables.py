@@ -1,5 +1,6 @@
 import csv
 import gzip
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -19,6 +20,7 @@ from scenarios.tables.source import read_bytes
         "sku,quantity,location\n007,1250,r0c4\njuice,12,\n",
         "Stock on 1 March\n\nLocation;Qty;SKU\nr0c4;1.250;007\n-;12;juice\n;1.262;Total\n",
         'sku,quantity,location\n007,"1,250",r0c4\nnone left,0,\n,,r0c9\njuice,12,NULL\n',
+        "sku,quantity,location\n007,1250,r0c4\njuice,12,\nTotal of 2 items,1262,\n",
         "sku\tquantity\tlocation\n007\t1 250,00\tr0c4\njuice\t12,00\t\n",
     ],
 )
@@ -113,6 +115,18 @@ def test_the_size_limit_holds_for_what_is_unpacked(write):
 def test_quantities_count_towards_the_limit_on_orders(write):
     with pytest.raises(ScenarioError, match=limits.ORDERS.refusal):
         read_log(write("time,type,sku,quantity\n0,store,a,2000000000\n"))
+
+
+def test_one_very_wide_row_is_refused(write):
+    with pytest.raises(ScenarioError, match=limits.PADDING_CELLS.refusal):
+        read_stock(write("sku,quantity\n" + "a,1\n" * 5000 + "," * 4000))
+
+
+def test_the_manual_states_every_limit():
+    manual = (Path(__file__).parents[2] / "docs" / "files.md").read_text("utf-8")
+    for limit in vars(limits).values():
+        if isinstance(limit, limits.Limit):
+            assert f"| {limit.most:,} | {limit.what} |" in manual
 
 
 def test_a_stray_cell_in_a_far_corner_is_refused(tmp_path):
