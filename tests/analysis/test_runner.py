@@ -26,10 +26,9 @@ sim.simulate = lambda *given: os._exit(9) if next(runs) == 4 else simulate(*give
 run_sim.main(sys.argv[1:])
 """
 OWN_POLICY = """
-from sim.policies.routing import RoutingPolicy
-
-class Mine(RoutingPolicy):
-    pass
+class Mine:
+    def choose_pair(self, orders, vehicles, warehouse):
+        return orders[0], vehicles[warehouse.rng.integers(len(vehicles))]
 """
 
 
@@ -42,7 +41,7 @@ def site(tmp_path):
         (tmp_path / name).write_text(text)
     scenario = hall(duration="20min") | {"layout": {"file": "floor.txt", "cell_size": 3}}
     scenario["demand"]["log"] = "log.csv"
-    scenario["policy"] = {"routing": "mine.py:Mine"}
+    scenario["policy"] = {"dispatch": "mine.py:Mine"}
     site = scenarios.from_mapping(scenario, tmp_path)
     for name in files:
         (tmp_path / name).unlink()
@@ -127,7 +126,7 @@ def test_a_change_invalidates_what_was_stored(tmp_path, monkeypatch, change):
         scenario = hall(speed=1 + (change == "scenario")) | {
             "layout": {"file": "floor.txt"},
             "demand": {"log": "log.csv"},
-            "policy": {"routing": "mine.py:Mine"},
+            "policy": {"dispatch": "mine.py:Mine"},
         }
         if change == "program":
             monkeypatch.setattr(store, "program_fingerprint", lambda: "another")
