@@ -24,12 +24,16 @@ def check(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Draw the layout as it was read, in layout.png.")
     ] = None,
+    seed: options.Seed = None,
+    no_plots: options.NoPlots = False,
     as_json: options.Json = False,
 ) -> None:
     """Validate a scenario or a layout file, and say what was read."""
     from analysis.cli import terminal
 
-    checked = analysis.check(scenario, options.overrides(settings))
+    changes = options.overrides(settings) | ({} if seed is None else {"seed": seed})
+    checked = analysis.check(scenario, changes)
+    out = None if no_plots else out
     if export:
         from analysis.output.folder import write_file
         from scenarios.formats import export_layout, is_export

@@ -20,6 +20,7 @@ from analysis.plots import style
 from analysis.plots.intervals import draw_intervals, draw_keeping_up
 from analysis.studies.comparison import Comparison, Variant
 from analysis.studies.statistics import estimate, sample
+from analysis.studies.verdict import percent_change
 from scenarios import ScenarioError, units
 
 MOST_LINES = 12
@@ -65,7 +66,7 @@ def verdict_plot(comparison: Comparison, variants: Sequence[Variant]) -> Figure:
         if difference := found.get(variant.label):
             colour = _FINDING_COLOURS.get(difference.finding, style.GREY)
             draw_intervals(gaps, [row], [difference.estimate], across=True, color=colour)
-            words = f"{difference.relative:+.1%}, " if difference.relative else ""
+            words = f"{percent_change(difference.relative)}, " if difference.relative else ""
             _margin_note(gaps, row, words + difference.finding, colour)
         elif found:
             _margin_note(gaps, row, "baseline", style.GREY)

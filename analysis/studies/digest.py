@@ -6,7 +6,7 @@ from analysis import wording
 from analysis.studies.comparison import Comparison
 from analysis.studies.search import Capacity, Search
 from analysis.studies.statistics import Estimate
-from analysis.studies.verdict import with_interval
+from analysis.studies.verdict import percent_change, with_interval
 
 Table = tuple[list[str], list[list[str]]]  # the headings, and the rows
 
@@ -36,7 +36,9 @@ def variant_table(comparison: Comparison) -> Table:
     for variant in comparison.variants:
         row = [variant.label, *(_cell(name, variant.estimates.get(name)) for name in figures)]
         if found := findings.get(variant.label):
-            row.append((f"{found.relative:+.1%} " if found.relative else "") + found.finding)
+            row.append(
+                (f"{percent_change(found.relative)} " if found.relative else "") + found.finding
+            )
         elif findings:
             row.append("baseline")
         rows.append(row)

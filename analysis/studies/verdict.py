@@ -67,11 +67,22 @@ def sentences(
 
 
 def with_interval(figure: str, value: Estimate | None) -> str:
-    """`64.2 s ± 1.3`."""
-    if value is None or not value.half_width:
+    """`64.2 s ± 1.3`, with no more decimals than the interval warrants."""
+    if value is None or value.mean is None or not value.half_width:
         return wording.amount(figure, value.mean if value else None)
-    half = value.half_width * (100 if wording.unit(figure) == "%" else 1)
-    return f"{wording.amount(figure, value.mean)} ± {wording.number(half, 2)}"
+    unit = wording.unit(figure)
+    scale, unit = (100, unit) if unit == "%" else (1, f" {unit}".rstrip())
+    mean, half = value.mean * scale, value.half_width * scale
+    return f"{mean:,.{_decimals(half)}f}{unit} ± {half:,.{_decimals(half)}f}"
+
+
+def percent_change(relative: float) -> str:
+    return f"{relative:+z.1%}"
+
+
+def _decimals(half_width: float) -> int:
+    """One significant digit of the interval, or two if it starts with 1 or 2."""
+    return min(max(-math.floor(math.log10(half_width / 3)), 0), 4)
 
 
 def _finding(
@@ -143,9 +154,10 @@ def _change(found: Difference) -> str:
     scale, unit = (100, "points") if unit == "%" else (1, unit)
 
     def signed(value: float | None) -> str:
-        return ("+" if value and value > 0 else "") + wording.number((value or 0) * scale)
+        width = gap.half_width or abs(gap.mean or 0) / 10
+        return f"{(value or 0) * scale:+z,.{_decimals(width * scale) if width else 0}f}"
 
-    details = [] if found.relative is None or scale > 1 else [f"{found.relative:+.1%}"]
+    details = [] if found.relative is None or scale > 1 else [percent_change(found.relative)]
     if gap.low is not None:
         details.append(f"95% interval {signed(gap.low)} to {signed(gap.high)}")
     return f"{signed(gap.mean)} {unit}".rstrip() + (f" ({'; '.join(details)})" if details else "")
