@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from scenarios import limits
 from scenarios.errors import ScenarioError, listing, shown, unknown
@@ -141,12 +142,19 @@ def _ids(table: Table, rows: pl.Series) -> tuple[str, ...] | None:
     cells = cells.fill_null("line" + table["line"].cast(pl.String))
     odd = cells.filter(cells.str.contains(r"^['=]|[^\x00-\x7f]")).unique()
     ids = cells.replace(odd, pl.Series([clean_name(c) for c in odd], dtype=pl.String)).gather(rows)
-    while ids.n_unique() < len(ids):
+    while ids.hash().n_unique() < len(ids) and ids.n_unique() < len(ids):  # the first is quicker
         name = pl.col("id")
         numbered = name + "-" + name.cum_count().over(name).cast(pl.String)
         unique = pl.when(name.is_duplicated()).then(numbered).otherwise(name)
         ids = ids.to_frame("id").select(unique).to_series()
     return tuple(ids.to_list())
+
+
+def _priorities(table: Table) -> NDArray[np.int32]:
+    if "priority" not in table:
+        return np.zeros(table.frame.height, np.int32)
+    table = replace(table, frame=table.frame.with_columns(priority=given(table["priority"])))
+    return whole_numbers(table, "priority").fill_null(0).to_numpy()
 
 
 def _orders(table: Table, path: Path) -> OrderLog:
@@ -168,8 +176,6 @@ def _orders(table: Table, path: Path) -> OrderLog:
     sku, skus = coded(sku_cells)
     place, places = coded(pl.concat(_ends(table)))
     group, groups = coded(name_cells(table, "group"))
-    table = replace(table, frame=table.frame.with_columns(priority=given(table["priority"])))
-    priority = whole_numbers(table, "priority").fill_null(0)
     return OrderLog(
         time=table["seconds"].to_numpy()[rows],
         type=table["code"].to_numpy()[rows],
@@ -178,7 +184,7 @@ def _orders(table: Table, path: Path) -> OrderLog:
         destination=place[len(loads) + rows],
         group=group[rows],
         due=table["due_seconds"].to_numpy()[rows],
-        priority=priority.to_numpy()[rows],
+        priority=_priorities(table)[rows],
         line=table["line"].to_numpy()[rows],
         skus=skus,
         places=places,

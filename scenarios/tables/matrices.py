@@ -27,6 +27,7 @@ PAIRS = Form(
     label="from",
 )
 _NO_FLOW = ("-", "\N{EN DASH}", "\N{EM DASH}", "x", "X", ".")
+_REMARKS = r"(?i)^(note|remark|comment|description)s?$"
 _NUMBER = re.compile(r"[-+\d.,\s]*\d(/h)?")
 
 
@@ -86,6 +87,7 @@ def _unpivoted(sheet: Sheet, options: TableOptions) -> Table:
         table.notes.append(f"left out {titles} row{'s' * (titles > 1)} above the header")
     units = table["from"].is_null() & ~table["rate"].str.contains(r"\d")
     table = table.without(units, "a row of units")
+    table = table.without(table["to"].str.contains(_REMARKS), "a column of remarks")
     totals = table["from"].str.contains(TOTAL) | table["to"].str.contains(TOTAL)
     return table.without(totals, "totals")
 

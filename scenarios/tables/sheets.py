@@ -21,6 +21,7 @@ from scenarios.tables.workbooks import read_worksheets
 
 WORKBOOKS = (".xlsx", ".xlsm")
 HEAD_ROWS = 100  # how far down a header may stand
+_BLANKS = " \t\n\r\0\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"
 _CHUNK = 4_000_000  # characters
 _SEPARATORS = "\t;|,"
 _SEPARATOR_LINE = re.compile(r'"?sep=([ -~\t])"?[,;]*(?=\n)', re.IGNORECASE)
@@ -39,8 +40,8 @@ class Sheet:
     def of(
         cls, cells: pl.DataFrame, lines: pl.Series | None = None, decimal_point: bool = True
     ) -> Sheet:
-        stripped = pl.all().cast(pl.String).str.strip_chars().str.strip_chars("\0")
-        cells = cells.select(stripped).select(pl.all().replace("", None))
+        stripped = pl.all().cast(pl.String).str.strip_chars(_BLANKS)
+        cells = cells.select(stripped).select(pl.when(pl.all() != "").then(pl.all()))
         if lines is None:
             lines = pl.int_range(1, cells.height + 1, dtype=pl.Int32, eager=True)
         return cls(cells, lines, decimal_point)
@@ -115,15 +116,12 @@ def _delimited(text: str, fits: Fits) -> Sheet:
         separator, text = stated[1], text[stated.end() :]
     else:
         separator = _separator(text, fits)
-    height = text.count("\n")
-    limits.TABLE_ROWS.check(height)
-    width = _regular_width(text, separator)
-    if width is None:
-        return Sheet.of(*_split_irregular(text, separator), decimal_point=separator == ",")
-    _check_shape(height, width, len(text))
-    cells = _split_regular(text, separator, width)
+    limits.TABLE_ROWS.check(text.count("\n"))
+    cells, lines = _split_regular(text, separator), None
+    if cells is None:
+        cells, lines = _split_irregular(text, separator)
     del text
-    return Sheet.of(cells, decimal_point=separator == ",")
+    return Sheet.of(cells, lines, decimal_point=separator == ",")
 
 
 def _separator(text: str, fits: Fits) -> str:
@@ -142,25 +140,26 @@ def _separator(text: str, fits: Fits) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def _regular_width(text: str, separator: str) -> int | None:
-    """At least as many cells as any row has; None unless each line is a row with tidy quotes."""
+def _split_regular(text: str, separator: str) -> pl.DataFrame | None:
+    """None unless each line is one row with tidy quotes. Works in chunks, to copy little."""
     mark = f"\\x{ord(separator):02x}"
     cell = f'("([^"]|"")*"|[^"{mark}]*)'
-    width = start = 0
+    parts = [pl.DataFrame()]
+    start, height, width = 0, 0, 2
     while start < len(text):
         end = text.find("\n", start + _CHUNK) + 1 or len(text)
         chunk, start = text[start:end], end
         lines = pl.Series([chunk]).str.split("\n")[0]
         if '"' in chunk and not lines.str.contains(f"^{cell}({mark}{cell})*$").all():
             return None
-        width = max(width, lines.str.count_matches(separator, literal=True).to_numpy().max())
-    return max(2, int(width) + 1)
-
-
-def _split_regular(text: str, separator: str, width: int) -> pl.DataFrame:
-    # A header of our own, as wide as the widest row, so that no cell is cut off.
-    header = separator.join(map(str, range(width)))
-    return pl.read_csv(f"{header}\n{text}".encode(), separator=separator, infer_schema=False)
+        height += len(lines)
+        width = max(width, lines.str.count_matches(separator, literal=True).max() + 1)
+        _check_shape(height, width, len(text))
+        # A header of our own, as wide as the widest row, so that no cell is cut off.
+        header = separator.join(map(str, range(width)))
+        data = f"{header}\n{chunk}".encode()
+        parts.append(pl.read_csv(data, separator=separator, infer_schema=False))
+    return pl.concat(parts, how="diagonal")
 
 
 def _split_irregular(text: str, separator: str) -> tuple[pl.DataFrame, pl.Series]:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import polars as pl
@@ -50,7 +51,11 @@ class Table:
         """A column; all null if the file does not have it."""
         if name in self.frame.columns:
             return self.frame[name]
-        return pl.repeat(None, self.frame.height, dtype=pl.String, eager=True).alias(name)
+        return self._nulls.alias(name)
+
+    @cached_property
+    def _nulls(self) -> pl.Series:
+        return pl.Series(dtype=pl.String).clear(self.frame.height)
 
     def refuse(self, bad: pl.Series, name: str, problem: str) -> None:
         """Raises for the first row that is `bad`; `{}` in `problem` stands for its cell."""

@@ -20,6 +20,8 @@ _LARGEST_WHOLE = 2**31 - 1
 
 def given(cells: pl.Series) -> pl.Series:
     """The cells, with null wherever they spell out that there is no value."""
+    if cells.null_count() == len(cells):
+        return cells
     blank = cells.is_in(NOTHING)
     return cells.set(blank.fill_null(False), None) if blank.any() else cells
 
@@ -90,8 +92,10 @@ def name_cells(table: Table, name: str) -> pl.Series:
     """A column of names, null where there is none, and refused if a spreadsheet has ruined it."""
     if name not in table:
         return table[name]
-    cells = given(table[name])
+    cells = table[name]
     distinct = cells.drop_nulls().unique()
+    if distinct.is_in(NOTHING).any():
+        cells, distinct = given(cells), given(distinct).drop_nulls()
     for pattern, problem in (
         (_SPREADSHEET_ERROR, "{} is a spreadsheet's error, not a name"),
         (_ROUNDED_CODE, "a spreadsheet has rounded a long code to {}; save the column as text"),

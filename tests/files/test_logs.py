@@ -52,6 +52,12 @@ def test_a_log_reads_the_same_however_it_was_saved(write, spelling):
     assert orders(read_log(write(SPELLINGS[spelling].encode()))) == ORDERS
 
 
+def test_lines_are_counted_across_chunks(write, monkeypatch):
+    monkeypatch.setattr("scenarios.tables.sheets._CHUNK", 3)
+    log = read_log(write(lines("Title", "", "", HEADER, ROWS[0], *[""] * 9, *ROWS[1:])))
+    assert (orders(log), log.line.tolist()) == (ORDERS, [5, 15, 16])
+
+
 def test_gzip_parquet_and_xlsx(write, workbook, tmp_path):
     frame = pl.read_csv(CLEAN.encode(), schema_overrides={"sku": pl.String})
     frame.write_parquet(tmp_path / "log [1].parquet")

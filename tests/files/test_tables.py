@@ -56,6 +56,7 @@ def test_skus_that_a_spreadsheet_changed_are_pointed_out():
         ",A,B,C\nA,,12,4.5\nB,1,,\n",
         "Loads an hour\n\nfrom/to;A;B;C;Total\nA;-;12;4,5;16,5\n\nB;1;x;0;1\nTotal;1;12;4,5;17,5\n",
         ",,,,\n,,A,B,C\n,A,0,12/h,4.5/h\n,B,1/h,0,0\n",
+        ",A,B,C,Notes\nA,,12,4.5,peak\nB,1,,,\n",
         "From,To,Rate\nA,B,12\nA,C,4.5\nB,A,1\n",
         "from,to,rate (loads/day)\nA,B,288\nA,C,108\nB,A,24\n",
     ],
