@@ -1,6 +1,8 @@
 """Simulated time is a whole number of microseconds, so bookings that touch never overlap."""
 
 from collections.abc import Callable
+from operator import attrgetter
+from typing import TYPE_CHECKING
 
 import simpy
 from simpy.events import NORMAL, EventPriority
@@ -17,7 +19,10 @@ def ticks(seconds: float) -> int:
 class Clock(simpy.Environment):
     """SimPy's environment, known to run on whole ticks."""
 
-    now: int
+    if TYPE_CHECKING:
+        now: int
+    else:
+        now = property(attrgetter("_now"))  # read so often that a getter in Python would show
 
 
 class Alarm(simpy.Event):

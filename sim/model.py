@@ -11,12 +11,14 @@ from scenarios.site import OrderType, Site
 from sim.assumptions import assumptions
 from sim.clock import SECOND, Clock, ticks
 from sim.closures import close_locations, closed_spans
+from sim.compiled import loading_time
 from sim.demand import draw_demand
 from sim.fleet.battery import Batteries
 from sim.fleet.breakdowns import Breakdowns
 from sim.fleet.charging import Charging
 from sim.fleet.handling import HandlingTimes, LaneDrive, StorageTimes
 from sim.fleet.hauling import Hauling
+from sim.fleet.idling import Idling
 from sim.fleet.vehicles import Fleet, Vehicle
 from sim.floor import compile_floor
 from sim.floor.travel import Travel
@@ -67,10 +69,10 @@ class Model:
         self._add_vehicle_work()
         self._dispatcher = Dispatcher(
             clock, policies.dispatch, board, self._placing, fleet, self._hauling, self._charging,
-            self._end_if_done,
+            self._after_round,
         )  # fmt: skip
         fleet.changed = self._dispatcher.request
-        self._intake = Intake(clock, site, demand, floor.index, board, self._ledger, fleet.changed)
+        self._intake = Intake(clock, site, demand, floor.index, self._offer, self._ledger, fleet.changed)
         self._recorder = Recorder(fleet, floor, self._warmup, recording)
         self._sampler = Sampler(clock, stock, policies.storage.availability, self._states_of_charge)
         self._ended = clock.event()
@@ -95,17 +97,23 @@ class Model:
             self._handled,
         )  # fmt: skip
         self._breakdowns = Breakdowns(fleet, self._hauling, self._batteries)
+        layout = site.layout
+        in_use = [*layout.inbound, *layout.outbound, *layout.chargers, *site.stations]
+        in_use += [at.node for at in layout.locations]
+        places = {index[name] for name in in_use if name in index}
+        self._idling = Idling(fleet, self.floor, places, site.scenario.fleet.length)
         self._charging = None
         if battery and self._batteries:
             self._charging = Charging(
                 fleet, self._batteries, self._breakdowns, battery, chargers, self._warmup,
                 self._hauling.least_handling,
             )  # fmt: skip
+            self._idling.consider_charging = self._charging.consider
             self._board.objection = self._charging.objection
 
     def run(self, progress: Callable[[float], None] | None = None) -> Records:
         clock, demand, scenario = self._clock, self._demand, self.site.scenario
-        started = time.process_time()
+        started = time.process_time() - loading_time()
         last_order = float(demand.time[-1]) if len(demand.time) else 0.0
         expected_end = ticks(last_order if demand.end is None else demand.end)
         if demand.end is not None:
@@ -114,7 +122,7 @@ class Model:
         clock.process(self._intake.release_all())
         for vehicle in self._fleet.vehicles:
             if self._charging:
-                self._fleet.on_idle(vehicle)
+                self._charging.consider(vehicle)
             if scenario.fleet.breakdowns:
                 clock.process(
                     self._breakdowns.wear(vehicle, scenario.fleet.breakdowns, scenario.seed)
@@ -127,10 +135,17 @@ class Model:
             clock.process(self._report(progress, expected_end))
         clock.run(until=self._ended)
         self._recorder.finish()
-        return self._records(time.process_time() - started)
+        return self._records(time.process_time() - loading_time() - started)
 
     def order_time(self) -> int:
         return self._ledger.order_time(self._clock.now)
+
+    def _offer(self, order: Order) -> None:
+        if order.type == OrderType.STORE:
+            self._placing.admit(order)
+        else:
+            self._board.add(order)
+        self._dispatcher.request()
 
     def _handled(self, vehicle: Vehicle, order: Order, picked: bool, drive: LaneDrive) -> None:
         """Tell every part that has to know of a pick-up or a set-down."""
@@ -151,7 +166,8 @@ class Model:
         if not self._ended.triggered:
             self._ended.succeed()
 
-    def _end_if_done(self) -> None:
+    def _after_round(self) -> None:
+        self._idling.settle()
         if self._demand.end is None and self._intake.exhausted and not self._dispatcher.has_work:
             self._end()
 

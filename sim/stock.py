@@ -33,10 +33,12 @@ class Load:
         self.number = number  # in order of set-down
         self.since = since
         self.fate = Fate.STORED
-        self.buried = NONE  # the loads in front of it, if it is the next of its SKU to go from here
+        self.buried: float = NONE  # the loads in front of it, if it is the next of its SKU to go from here
 
 
-Entry = tuple[float, int, int, Load]  # cost, age, burial when listed, load
+_SOON_GONE = 1 / 1024  # a claimed load in front buries far less than one that has to be shifted
+
+Entry = tuple[float, int, float, Load]  # cost, age, burial when listed, load
 
 
 class Stock:
@@ -63,7 +65,10 @@ class Stock:
         self._has_room = self.capacity > 0
         self._single = np.array([at.single_sku for at in locations], bool)
         self._any_single = bool(self._single.any())
-        self._zones = _zone_masks(site, skus)
+        self._zone_of, self._zones = _zone_masks(site, skus)
+        self._free_slots = int(self.capacity.sum())
+        self._kinds: list[dict[int, int]] = [{} for _ in locations]  # unclaimed loads of each SKU
+        self._fronts: list[dict[int, Load]] = [{} for _ in locations]  # the listed load of each
         self._set_down = 0
         storage, fleet = site.scenario.storage, site.scenario.fleet
         self._rule = storage.retrieval
@@ -75,11 +80,20 @@ class Stock:
     def room_for(self, sku: int) -> NDArray[np.bool_]:
         """The locations that may take a load. The result is good until the stock next changes."""
         room = self._has_room
-        if (zone := self._zones[sku]) is not None:
+        if (zone := self._zones[self._zone_of[sku]]) is not None:
             room = room & zone
         if self._any_single:
             room = room & (~self._single | (self.front_sku == sku) | (self.front_sku == NONE))
         return room
+
+    def zone_of(self, sku: int) -> int:
+        """A number that SKUs share if they may go to the same locations."""
+        return self._zone_of[sku]
+
+    def slots_for(self, sku: int) -> int:
+        if self._zones[0] is None and not self._any_single:
+            return self._free_slots
+        return int((self.capacity - self.count - self.incoming) @ self.room_for(sku))
 
     def standing(self, sku: int) -> NDArray[np.int32]:
         """How many loads of an SKU stand at each location. The array is kept up to date."""
@@ -95,6 +109,7 @@ class Stock:
     def reserve(self, location: int, sku: int) -> None:
         self._coming[location].append(sku)
         self.incoming[location] += 1
+        self._free_slots -= 1
         self._changed(location)
 
     def put(self, location: int, sku: int, now: int) -> None:
@@ -109,6 +124,8 @@ class Stock:
         if sku in self._standing:
             self._standing[sku][location] += 1
         self.peak = max(self.peak, self.total)
+        kinds = self._kinds[location]
+        kinds[sku] = kinds.get(sku, 0) + 1
         if not self._lanes[location] or self._rule == "oldest":
             self._list(load, 0)
         self._changed(location)
@@ -131,7 +148,11 @@ class Stock:
         load.fate, load.buried = Fate.CLAIMED, NONE
         del self._free[sku][load.number]
         self.outgoing[load.location] += 1
-        self._changed(load.location)
+        kinds = self._kinds[load.location]
+        kinds[sku] -= 1
+        if not kinds[sku]:
+            del kinds[sku]
+        self._relist(load.location)
         return load
 
     def locate(self, load: Load, fate: Fate) -> tuple[int, int]:
@@ -144,22 +165,25 @@ class Stock:
             load.fate = fate
             return 0, 0
         stack = self.stacks[load.location]
-        ahead = [i for i, other in enumerate(stack) if other.fate < fate or other is load]
-        behind = len(ahead) - 1
-        while (other := stack[ahead[behind]]) is not load:
-            if other.sku == load.sku and self._rule != "oldest":
-                stack[stack.index(load)], stack[ahead[behind]] = other, load
-                self._changed(load.location)
-                break
+        behind, in_front = len(stack) - 1, 0
+        while (other := stack[behind]) is not load:
+            if other.fate < fate:
+                if other.sku == load.sku and self._rule != "oldest":
+                    stack[stack.index(load)], stack[behind] = other, load
+                    if not other.fate:
+                        self._relist(load.location)
+                    break
+                in_front += 1
             behind -= 1
         load.fate = fate
-        return behind, len(ahead) - 1 - behind
+        return behind, in_front
 
     def take(self, load: Load) -> None:
         self.stacks[load.location].remove(load)
         self.count[load.location] -= 1
         self.outgoing[load.location] -= 1
         self.total -= 1
+        self._free_slots += 1
         if load.sku in self._standing:
             self._standing[load.sku][load.location] -= 1
         self._changed(load.location)
@@ -170,7 +194,7 @@ class Stock:
             cost = self._metres_to(dock)[load.location] + load.buried * self._shift_metres
         return cost, load.number, load.buried, load
 
-    def _list(self, load: Load, buried: int) -> None:
+    def _list(self, load: Load, buried: float) -> None:
         load.buried = buried
         for dock, heap in self._next[load.sku].items():
             heapq.heappush(heap, self._entry(load, dock))
@@ -179,29 +203,40 @@ class Stock:
         stack, coming = self.stacks[location], self._coming[location]
         self._has_room[location] = len(stack) + len(coming) < self._capacity[location]
         self.front_sku[location] = coming[-1] if coming else stack[-1].sku if stack else NONE
+        self._relist(location)
+
+    def _relist(self, location: int) -> None:
+        """List the foremost unclaimed load of each SKU in a lane, with how buried it is now."""
         if not self._lanes[location] or self._rule == "oldest":
             return
-        buried, seen = len(coming), set()
-        for load in reversed(stack):
+        kinds, listed = len(self._kinds[location]), self._fronts[location]
+        buried: float = len(self._coming[location])
+        fronts: dict[int, Load] = {}
+        for load in reversed(self.stacks[location]):
+            if len(fronts) == kinds:
+                break
             if load.fate:
+                buried += _SOON_GONE
                 continue
-            if load.sku in seen:
-                load.buried = NONE
-            else:
-                seen.add(load.sku)
+            if load.sku not in fronts:
+                fronts[load.sku] = load
+                if (before := listed.get(load.sku, load)) is not load:
+                    before.buried = NONE
                 if load.buried != buried:
                     self._list(load, buried)
             buried += 1
+        self._fronts[location] = fronts
 
 
-def _zone_masks(site: Site, skus: list[str]) -> list[NDArray[np.bool_] | None]:
-    """For each SKU, the locations whose zone takes it; None where all do."""
+def _zone_masks(site: Site, skus: list[str]) -> tuple[list[int], list[NDArray[np.bool_] | None]]:
+    """For each SKU its row of masks; a mask has the locations whose zone takes it, or is None."""
     reserved = {name for name, zone in site.scenario.storage.zones.items() if zone.only}
     if not reserved:
-        return [None] * len(skus)
+        return [0] * len(skus), [None]
     zones = [at.zone for at in site.layout.locations]
-    masks = {
-        own: np.array([zone in own if own else zone not in reserved for zone in zones], bool)
-        for own in {(), *site.zone_of_sku.values()}
-    }
-    return [masks[site.zone_of_sku.get(sku, ())] for sku in skus]
+    kinds = list(dict.fromkeys([(), *site.zone_of_sku.values()]))
+    masks: list[NDArray[np.bool_] | None] = [
+        np.array([zone in own if own else zone not in reserved for zone in zones], bool)
+        for own in kinds
+    ]
+    return [kinds.index(site.zone_of_sku.get(sku, ())) for sku in skus], masks

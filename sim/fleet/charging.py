@@ -21,6 +21,7 @@ from sim.work.order import Order
 
 _MARGIN = 0.05  # of the capacity, kept for traffic on the way from a parking place to a charger
 _SOONEST_LOOK = 5 * SECOND
+_IDLE_BEFORE_TOP_UP = 60 * SECOND  # a shorter lull would end on the way to the charger
 _MOST_REFUSALS = 3
 
 
@@ -51,10 +52,10 @@ class Charging:
         self._needs: dict[Vehicle, float] = {}  # the level to reach
         self._queued: dict[Vehicle, int] = {}  # since when
         self._fresh: dict[Vehicle, float] = {}  # the level of its last charge, if no job followed
+        self._idle_since: dict[Vehicle, int] = {}
         self._started: dict[Vehicle, int] = {}
         self._waited = 0
         self.charges = self.emptied = 0
-        fleet.on_idle = self._consider
         fleet.energy_budget = self._budget
 
     def time_queued(self) -> int:
@@ -122,7 +123,7 @@ class Charging:
                 self._queued[vehicle] = self._clock.now
         self._needs[vehicle] = max(level, self._needs.get(vehicle, 0.0))
 
-    def _consider(self, vehicle: Vehicle) -> None:
+    def consider(self, vehicle: Vehicle) -> None:
         """For an idle vehicle: charge now, or see when to look again."""
         batteries, now = self._batteries, self._clock.now
         level = self._check(vehicle)
@@ -134,13 +135,17 @@ class Charging:
         if level < self._low or (at_home < reserve and level < self._high and not just_charged):
             self._need(vehicle, self._high)
         self._serve_queue()
-        if level < self._half and self._free and not vehicle.absences:
+        rested = self._idle_since.setdefault(vehicle, now) + _IDLE_BEFORE_TOP_UP
+        tops_up = level < self._half and self._free and not vehicle.absences
+        if tops_up and rested <= now:
             self._send(vehicle)
         if vehicle.activity != Activity.IDLE:
             return
         mark = max((m for m in (self._half, self._low, reserve, 0.0) if m <= level), default=0.0)
-        if at_home < mark or (vehicle in self._queued and self._free):
-            look = now + (arrival - now) // 2 if self._free and vehicle in self._queued else arrival
+        if self._free and (tops_up or vehicle in self._queued):
+            look = rested if tops_up else now
+        elif at_home < mark:
+            look = arrival
         elif batteries.standing:
             look = arrival + math.ceil((at_home - mark) / batteries.standing) + 1
         else:
@@ -148,7 +153,8 @@ class Charging:
         self._fleet.call(vehicle, max(look, now + _SOONEST_LOOK), self._look_again)
 
     def _look_again(self, vehicle: Vehicle) -> None:
-        self._fleet.set_activity(vehicle, Activity.IDLE)  # it is considered after the next round
+        self._fleet.idle[vehicle] = None
+        self._fleet.changed()
 
     def _serve_queue(self) -> None:
         """Give the emptiest vehicles in need the free chargers, then those of vehicles topping up."""
@@ -205,6 +211,9 @@ class Charging:
         self._batteries.update(vehicle)
         self._free.append(self._at.pop(vehicle))
         self._fleet.set_activity(vehicle, Activity.IDLE)
+        for other in self._fleet.vehicles:  # the next in line for a top-up
+            if not other.activity and self._batteries.level(other) < self._half:
+                self._fleet.idle[other] = None
 
     def unplug(self, vehicle: Vehicle) -> None:
         """End a top-up that is under way."""
@@ -216,6 +225,7 @@ class Charging:
 
     def took_job(self, vehicle: Vehicle) -> None:
         self._fresh.pop(vehicle, None)
+        self._idle_since.pop(vehicle, None)
         if vehicle in self._at:
             self._free.append(self._at.pop(vehicle))
         if self._queued and self._free:

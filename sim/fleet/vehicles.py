@@ -35,6 +35,8 @@ class Vehicle:
         self.dwells: list[int] = []  # as booked, for each visit
         self.bound_for = NONE  # the visit that it is driving to
         self.left_early = False  # its way home was planned for a later start
+        self.done_at = NONE  # the place at which it has just become idle
+        self.lingers_until = 0
         self.alarm: Alarm | None = None
         self.action: Action | None = None
 
@@ -50,15 +52,15 @@ class Vehicle:
 
 class Fleet:
     def __init__(self, clock: Clock, timetable: Timetable, routing: RoutingPolicy) -> None:
-        self.clock, self.timetable, self._routing = clock, timetable, routing
+        self.clock, self.timetable, self.routing = clock, timetable, routing
         self.vehicles = [Vehicle(number) for number in range(len(timetable.duty))]
         self.available = len(self.vehicles)
         self.activities: list[tuple[int, int, int, int]] = []  # vehicle, time, activity, order
-        self._idle: dict[Vehicle, None] = {}  # since the last dispatch round
+        self.idle: dict[Vehicle, None] = {}  # since the last dispatch round
         # Set by the parts of the model that are built on this one.
         self.changed: Callable[[], None] = lambda: None
         self.energy_budget: Callable[[Vehicle], float] = lambda _: UNLIMITED
-        self.on_idle: Action = lambda _: None
+        self.clear_place: Callable[[int, Vehicle], None] = lambda *_: None
 
     def set_activity(self, vehicle: Vehicle, activity: Activity) -> None:
         vehicle.activity = activity
@@ -72,8 +74,8 @@ class Fleet:
         if duty != vehicle.duty:
             self.available += (duty <= TOPPING_UP) - (vehicle.duty <= TOPPING_UP)
             self.timetable.duty[vehicle.number] = vehicle.duty = duty
-        if vehicle.activity == Activity.IDLE:
-            self._idle[vehicle] = None
+        if not vehicle.activity:
+            self.idle[vehicle] = None
             self.changed()
 
     def excuse(self, vehicle: Vehicle) -> None:
@@ -90,23 +92,6 @@ class Fleet:
         """Let a vehicle for which no plan was found drive on a little before it is tried again."""
         self.excuse(vehicle)
         Alarm(self.clock, self.clock.now + _RETRY, lambda _: self.recall(vehicle))
-
-    def settle_idle(self) -> None:
-        """Park or charge the vehicles that the dispatch round left without work."""
-        while self._idle:
-            vehicle = next(iter(self._idle))
-            del self._idle[vehicle]
-            if vehicle.activity != Activity.IDLE:
-                continue
-            if vehicle.left_early:
-                vehicle.left_early = False
-                self.timetable.improve(vehicle.number)
-            if (
-                not vehicle.absences
-                and (other := self.timetable.park_better(vehicle.number)) != NONE
-            ):
-                self._follow_plan(self.vehicles[other])
-            self.on_idle(vehicle)
 
     def call(self, vehicle: Vehicle, time: int, action: Action) -> None:
         """Set a vehicle's one alarm."""
@@ -125,7 +110,7 @@ class Fleet:
         self.call(vehicle, self.timetable.visit_start.item(vehicle.number, visit), action)
         vehicle.bound_for = visit
 
-    def _follow_plan(self, vehicle: Vehicle) -> None:
+    def follow_plan(self, vehicle: Vehicle) -> None:
         visit, alarm = vehicle.bound_for, vehicle.alarm
         if visit == NONE or alarm is None or vehicle.action is None:
             return
@@ -140,12 +125,14 @@ class Fleet:
         budget: float = UNLIMITED,
     ) -> int:
         """Plan these visits by the routing policy. If that fails, the old plan stands."""
-        if self._routing.fixes_paths and visits:
-            visits = self._routing.guide(vehicle.number, visits)
+        for visit in visits:
+            self.clear_place(visit.place, vehicle)
+        if self.routing.fixes_paths and visits:
+            visits = self.routing.guide(vehicle.number, visits)
         outcome = self.timetable.plan(vehicle.number, visits, longest_queue, budget)
         if outcome == BOOKED:
             vehicle.dwells = [visit.dwell for visit in visits]
-            vehicle.left_early = False
+            vehicle.left_early, vehicle.lingers_until, vehicle.done_at = False, 0, NONE
         return outcome
 
     def send_home(self, vehicle: Vehicle) -> bool:
@@ -178,4 +165,4 @@ class Fleet:
                     budget = self.energy_budget(self.vehicles[number])
                     self.timetable.improve(number, budget, restarts=True)
         for number, _ in delayed:
-            self._follow_plan(self.vehicles[number])
+            self.follow_plan(self.vehicles[number])

@@ -13,6 +13,7 @@ class Rectangles(NamedTuple):
     centre: NDArray[np.complex128]
     axis: NDArray[np.complex128]  # of length 1
     half_length: NDArray[np.float64]
+    half_width: NDArray[np.float64]
     level: NDArray[np.intp]
 
 
@@ -27,16 +28,17 @@ def _near_pairs(centre: NDArray[np.complex128], radius: NDArray[np.float64]) -> 
     return np.concatenate(pairs)
 
 
-def overlapping(shapes: Rectangles, half_width: float) -> NDArray[np.intp]:
+def overlapping(shapes: Rectangles) -> NDArray[np.intp]:
     """Pairs of rows, by the separating-axis test."""
-    pairs = _near_pairs(shapes.centre, np.hypot(shapes.half_length, half_width))
+    pairs = _near_pairs(shapes.centre, np.hypot(shapes.half_length, shapes.half_width))
     pairs = pairs[shapes.level[pairs[:, 0]] == shapes.level[pairs[:, 1]]]
     for side in (0, 1):
         own, other = pairs[:, side], pairs[:, 1 - side]
         offset = (shapes.centre[other] - shapes.centre[own]) / shapes.axis[own]
         turn = shapes.axis[other] / shapes.axis[own]
-        cos, sin, reach = abs(turn.real), abs(turn.imag), shapes.half_length[other]
-        along = shapes.half_length[own] + reach * cos + half_width * sin
-        across = half_width + reach * sin + half_width * cos
+        cos, sin = abs(turn.real), abs(turn.imag)
+        length, width = shapes.half_length[other], shapes.half_width[other]
+        along = shapes.half_length[own] + length * cos + width * sin
+        across = shapes.half_width[own] + length * sin + width * cos
         pairs = pairs[(abs(offset.real) < along - _TOUCH) & (abs(offset.imag) < across - _TOUCH)]
     return pairs

@@ -8,7 +8,7 @@ from itertools import count, cycle, islice
 import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
 from scenarios.site import Layout
 
@@ -48,13 +48,16 @@ class Parking:
         graph, index = self._layout.graph, self._index
         rest = np.ones(len(index), bool)
         rest[[index[name] for name in homes]] = False
-        part = np.full(len(index), -1)
-        part[rest] = connected_components(self._lengths[rest][:, rest], connection="strong")[1]
-        floor: NDArray[np.bool_] = part == part[self._needed_rows[0]]
+        rows = np.flatnonzero(rest)
+        lengths, work = self._lengths[rest][:, rest], int(rows.searchsorted(self._needed_rows[0]))
+        reached, returning = np.zeros((2, len(index)), bool)
+        reached[rows[breadth_first_order(lengths, work, return_predecessors=False)]] = True
+        returning[rows[breadth_first_order(lengths.T, work, return_predecessors=False)]] = True
+        floor: NDArray[np.bool_] = reached & returning
         connected = floor[self._needed_rows].all() and all(
-            any(floor[index[node]] for node in side[home])
+            any(joined[index[node]] for node in side[home])
             for home in homes
-            for side in (graph.pred, graph.succ)
+            for joined, side in ((reached, graph.pred), (returning, graph.succ))
         )
         return floor if connected else None
 

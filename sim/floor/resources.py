@@ -50,11 +50,9 @@ class _Shapes:
         )
         self.lane_ends = tail[self.first_arc], head[self.first_arc]
         steps = 180_000_000  # of an axis's half circle
-        axis = np.rint(np.angle(self.point[head] - self.point[tail]) / np.pi * steps).astype(
-            np.intp
-        )
-        axis = axis[self.first_arc][self.lane_of_arc] % steps * by_axis
-        keys = np.concatenate([tail * steps + axis, head * steps + axis])
+        headings = np.concatenate([pieces.arcs["heading"], pieces.arcs["end_heading"]])
+        axes = np.rint(np.nan_to_num(headings) * steps / 2).astype(np.intp) % steps * by_axis
+        keys = np.concatenate([tail, head]) * steps + axes
         poses, pose_of_end = np.unique(keys, return_inverse=True)
         self.leaving, self.entering = np.split(pose_of_end, 2)
         self.place = poses // steps
@@ -68,14 +66,21 @@ class _Shapes:
 
         tail, head = self.lane_ends
         chord = self.point[head] - self.point[tail]
+        ends = self.axis[self.leaving[self.first_arc]], self.axis[self.entering[self.first_arc]]
+        axis = np.where(abs(chord) > 0, np.exp(1j * np.angle(chord)), ends[0])
+        # On a curve the path bulges from the chord, and the vehicle swings about it.
+        swing = np.maximum(*(abs((end / axis).imag) for end in ends))
+        swing[swing < 1e-6] = 0
+        reach, poses = (abs(chord) + fleet.length) / 2, np.ones(len(self.place))
         shapes = Rectangles(
             np.concatenate([self.point[self.place], self.point[tail] + chord / 2]),
-            np.concatenate([self.axis, self.axis[self.leaving[self.first_arc]]]),
-            np.concatenate([np.zeros(len(self.place)), abs(chord)]) / 2 + fleet.length / 2,
+            np.concatenate([self.axis, axis]),
+            np.concatenate([poses * fleet.length / 2, reach + swing * fleet.width / 2]),
+            np.concatenate([poses * fleet.width / 2, fleet.width / 2 + swing * reach]),
             np.concatenate([self.level[self.place], self.level[tail]]),
         )
         solid = ~np.concatenate([is_home[self.place], is_bay[tail] | is_bay[head]])
-        pairs = overlapping(shapes, fleet.width / 2)
+        pairs = overlapping(shapes)
         pairs = pairs[solid[pairs].all(axis=1)]
         found = _relation(pairs[:, 0], pairs[:, 1], (len(solid), len(solid)))
         return found + found.T

@@ -62,7 +62,7 @@ class Recorder:
         vehicles = len(fleet.vehicles)
         sizes = vehicles, len(floor.places.names), len(self._arcs)
         self.totals, self._before_warmup = empty_totals(*sizes), empty_totals(*sizes)
-        self._lanes = np.zeros((vehicles, 3))  # metres, ticks empty, ticks loaded
+        self._lanes = [[0.0] * 3 for _ in range(vehicles)]  # metres, ticks empty, ticks loaded
         self._places = floor.homes[:vehicles].copy()
         self._start = self.edges_driven = 0
         minutes = min(max(_VEHICLE_SECONDS // vehicles, _SHORTEST), _LONGEST) // 300 * 5
@@ -88,7 +88,10 @@ class Recorder:
         now = self._clock.now
         if now > self._warmup:
             share = 1.0 if start >= self._warmup else (now - self._warmup) / (now - start)
-            self._lanes[vehicle] += drive if share == 1 else np.multiply(drive, share)
+            sums = self._lanes[vehicle]
+            sums[0] += share * drive.metres
+            sums[1] += share * drive.empty
+            sums[2] += share * drive.loaded
 
     def finish(self) -> None:
         if self._clock.now > self._start or not self._start:
@@ -96,13 +99,13 @@ class Recorder:
         self._keep_if_busiest()
 
     def time_use(self) -> NDArray[np.float64]:
-        use = self.totals.time_use.astype(float)
-        use[:, [TimeUse.DRIVING_EMPTY, TimeUse.DRIVING_LOADED]] += self._lanes[:, 1:]
-        use[:, TimeUse.HANDLING] -= self._lanes[:, 1:].sum(axis=1)
+        use, lanes = self.totals.time_use.astype(float), np.array(self._lanes)
+        use[:, [TimeUse.DRIVING_EMPTY, TimeUse.DRIVING_LOADED]] += lanes[:, 1:]
+        use[:, TimeUse.HANDLING] -= lanes[:, 1:].sum(axis=1)
         return use / SECOND
 
     def distance(self) -> NDArray[np.float64]:
-        return np.asarray(self.totals.distance / 1e6 + self._lanes[:, 0])
+        return np.asarray(self.totals.distance / 1e6 + np.array(self._lanes)[:, 0])
 
     def trace(self) -> Trace | None:
         return _joined(self._all) if self._all else None

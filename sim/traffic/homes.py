@@ -8,7 +8,8 @@ from sim.traffic.tables import NONE, ON_ORDER, Traffic
 
 _MEMORY = 100  # pick-ups over which the likely place of the next one is judged
 _DRIVE_WEIGHT = 0.5  # a vehicle can be given work before it gets home, so the way counts less
-_WORTH_A_SWAP = 3 * SECOND
+# A swap takes two searches, so it has to gain this much time and this share of the old cost.
+_WORTH_A_SWAP, _SWAP_SHARE = 3 * SECOND, 0.2
 
 
 @routine
@@ -33,7 +34,7 @@ def best_home(t: Traffic, vehicle: int, stance: int, may_swap: bool) -> int:
         if home.owner != NONE:
             if not may_swap or t.duty[home.owner] != ON_ORDER:
                 continue
-            cost += _WORTH_A_SWAP
+            cost += _WORTH_A_SWAP + _SWAP_SHARE * least
         if cost < least:
             cost += _DRIVE_WEIGHT * time_from(t, stance, home.place, 0)
             if cost < least:

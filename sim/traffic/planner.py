@@ -217,6 +217,15 @@ def park_better(t: Traffic, vehicle: int, now: int) -> int:
 
 
 @kernel
+def linger(t: Traffic, vehicle: int, now: int, until: int) -> int:
+    """Keep an idle vehicle where it stands for a time, and only then send it home."""
+    root = t.steps[vehicle, last_begun(t, vehicle, now)]
+    _set_stop(t.stops[0], t.stances[root.stance].place, SHELTER, 0, 0)
+    t.stops[0].not_before = until
+    return _attempt(t, vehicle, now, 1, int(t.vehicles[vehicle].home), FOREVER, float(FOREVER))
+
+
+@kernel
 def first_rest(t: Traffic, vehicle: int, now: int) -> int:
     """The first place at which a vehicle could stand still."""
     root = t.steps[vehicle, last_begun(t, vehicle, now)]

@@ -9,7 +9,7 @@ from sim.traffic.estimates import slot_for
 from sim.traffic.plans import last_begun
 from sim.traffic.tables import AWAY, FIRST_VISIT, NONE, ON_ORDER, TOPPING_UP, Traffic
 
-WAITING, FETCHED = range(2)
+WAITING, FETCHED, SETTLED = range(3)  # a settled order keeps the vehicle that is fetching it
 OFFER = np.dtype(
     [
         ("state", "i4"),
@@ -17,6 +17,7 @@ OFFER = np.dtype(
         ("destination", "i4"),  # NONE until a store order has its location
         ("vehicle", "i4"),  # the one on its way to fetch it
         ("has_backlog", "i4"),  # more orders like it wait behind those on offer
+        ("dated", "i4"),
         ("number", "i4"),  # in order of release
         ("rank", "i8"),  # a time; the earlier, the more urgent
         ("released", "i8"),
@@ -33,6 +34,7 @@ QUOTED_ORDER = np.dtype(
         ("lag", "f8"),
         ("age", "f8"),
         ("trip", "f8"),
+        ("dated", "?"),
     ],
     align=True,
 )
@@ -42,9 +44,12 @@ QUOTED_VEHICLE = np.dtype(
 
 # With this many orders waiting, a vehicle that is taken off one order finds another at once, so
 # looking further ahead gains little and costs much.
-BACKLOG = 16
-_MOST_REOPENED = 24
-_BUSY_IN_BACKLOG = 8
+BACKLOG = 64
+_MOST_REOPENED = 40
+# Where vehicles have queued this lately, an order that changed hands would lose its turn.
+_CONTESTED = 120 * SECOND
+_BUSY_IN_BACKLOG = 16
+_UNPLUGGING = 30.0  # seconds added for a vehicle that is topping up, so that others go first
 
 
 @inline
@@ -57,6 +62,7 @@ def _list_order(orders: Rows, count: int, offers: Rows, slot: int, now: int) -> 
     order, offer = orders[count], offers[slot]
     order.slot = slot
     order.number = offer.number
+    order.dated = offer.dated
     order.holder = NONE
     order.has_backlog = offer.has_backlog
     order.lag = (offer.rank - now) / SECOND
@@ -73,9 +79,10 @@ def _list_vehicle(t: Traffic, row: Row, vehicle: int, busy: bool, now: int) -> N
         row.wait = max(0, t.vehicles[vehicle].free_at - now) / SECOND
     else:
         step = t.steps[vehicle, last_begun(t, vehicle, now)]
-        unplugs = t.duty[vehicle] == TOPPING_UP and step.arc == NONE
         row.stance = step.stance
-        row.wait = 0.0 if unplugs else max(0, step.arrive - now) / SECOND
+        row.wait = max(0, step.arrive - now) / SECOND
+        if t.duty[vehicle] == TOPPING_UP:
+            row.wait = _UNPLUGGING
 
 
 @inline
@@ -112,7 +119,7 @@ def quote(
 ) -> tuple[int, int]:
     """Fill `orders`, `vehicles` and `reach` (seconds; a row for each order). Returns their numbers.
 
-    `gates` has the time from which each place takes new jobs, and a last entry of 0 for NONE.
+    `gates` has the time from which each place takes new jobs, and a last entry for NONE.
     """
     waiting = rows = 0
     for slot in range(used):
@@ -130,6 +137,8 @@ def quote(
         for slot in range(used):
             vehicle = offers[slot].vehicle
             if offers[slot].state != FETCHED or t.duty[vehicle] != ON_ORDER:
+                continue
+            if not _is_open(offers[slot], gates, now - _CONTESTED):
                 continue
             if t.visit_start[vehicle, FIRST_VISIT] > now and count < waiting + _MOST_REOPENED:
                 _list_order(orders, count, offers, slot, now)

@@ -1,24 +1,31 @@
 """Safe-interval search for a plan through `t.stops`, the last of which is held for ever.
 
 A state is a vehicle at rest: (leg, stance, free interval), with the earliest time found for it.
-Only the root may be rolling. A successor is a whole run, checked against the bookings only when
-it leaves the heap. Later legs go first, so an earlier leg is reopened only from a dead end.
+Only the root may be rolling. A successor is a whole run. A state's best run is tried at once, and
+one entry in the heap stands for all the others until their turn comes. Later legs go first, so an
+earlier leg is reopened only from a dead end.
 The search is complete: if the bookings admit a plan, it finds one.
 """
 
 from sim.clock import FOREVER
 from sim.compiled import Row, inline, routine
 from sim.traffic.bookings import first_entry, first_gap, free_until, frees_tail, list_holds
+from sim.traffic.drafts import write_draft
 from sim.traffic.estimates import slot_for
-from sim.traffic.frontier import pop, push
+from sim.traffic.frontier import clear, pop, push, raise_greed
 from sim.traffic.motion import lead_time, run_estimate, time_run
-from sim.traffic.tables import NONE, PARK, SHORT_OF_SEARCH, SHORT_OF_STEPS, Traffic
+from sim.traffic.states import add_state, covered_until
+from sim.traffic.tables import NONE, PARK, Traffic
 
 _LEG = 1 << 56  # outweighs any time
-# A fifth of the time still to go is added to a key, which stops the search from reopening the
-# start of a long trip over a small delay near its end. It is the parent's time to go, so that
-# siblings keep their true order and a trip that meets nobody is still the fastest one.
-_GREED = 5
+_NEARER = 12  # among equals the state nearest the stop goes first: 2**-12 of its time to go counts
+# A share of the time still to go is added to a key, which stops the search from reopening the
+# start of a long trip over a small delay near its end. It is the parent's time to go unless the
+# run leads away, so siblings keep their true order and a trip that meets nobody is the fastest.
+_GREED, _HOMEWARD_GREED, _MOST_GREED = 0.1, 0.5, 100.0
+# In a jam, every detour within the length of the wait would be tried. So the share grows whenever
+# this many runs have been looked at without getting nearer the stop.
+_PATIENCE = 60
 
 
 @inline
@@ -38,109 +45,93 @@ def stop_start(t: Traffic, vehicle: int, stop: Row, arrival: int) -> int:
 
 
 @inline
-def _key(t: Traffic, vehicle: int, parent: Row, arrival: int, to_go: int) -> int:
-    start = stop_start(t, vehicle, t.stops[parent.leg], arrival + to_go)
-    return int(start + parent.to_go // _GREED + (to_go >> 12) - parent.leg * _LEG)
+def _key(t: Traffic, parent: Row, start: int, to_go: int) -> int:
+    """`start` is the soonest that the parent's stop could begin by this way."""
+    greed = int(max(parent.to_go, to_go) * t.counters[0].greed)
+    return int(start + greed + (to_go >> _NEARER) - parent.leg * _LEG)
 
 
 @inline
-def _first_state(t: Traffic, stance: int) -> int:
-    """`t.newest` is never cleared, so an entry counts only if it points back at its stance."""
-    state = int(t.newest[stance])
-    return state if state < t.counters[0].states and t.states[state].stance == stance else NONE
+def _defer(t: Traffic, index: int, start: int, to_go: int, arc: int, count: int, depart: int) -> None:
+    parent = t.states[index]
+    t.counters[0].effort += 1
+    push(t, _key(t, parent, start, to_go), max(parent.to_go, to_go), index, arc, count, depart)
 
 
 @inline
-def _covered_until(t: Traffic, leg: int, stance: int, time: int) -> int:
-    """The end of the interval in which a known state already stands at `time`, or `time`."""
-    i = _first_state(t, stance)
-    while i != NONE:
-        known = t.states[i]
-        if known.leg == leg and known.time <= time < known.until and known.speed == 0:
-            return int(known.until)
-        i = known.sibling
-    return time
+def _list_runs(t: Traffic, vehicle: int, index: int, pushes: bool) -> tuple[int, int, int, int, int]:
+    """Go through a state's runs, and push them all or else find the best.
 
-
-@inline
-def _add_state(t: Traffic, parent: int, leg: int, stance: int, time: int, until: int) -> int:
-    """A new state, or NONE if a known one is as good."""
-    counters = t.counters[0]
-    if counters.states == len(t.states):
-        counters.short |= SHORT_OF_SEARCH
-        return NONE
-    i = first = _first_state(t, stance)
-    while i != NONE:
-        known = t.states[i]
-        if known.leg == leg and known.until == until and known.speed == 0:
-            if known.time <= time:
-                return NONE
-            known.stale = True
-        i = known.sibling
-    state = t.states[counters.states]
-    state.parent = parent
-    state.sibling = first
-    state.leg = leg
-    state.stance = stance
-    state.time = time
-    state.until = until
-    state.speed = 0.0
-    state.count = 0
-    state.stale = False
-    t.newest[stance] = counters.states
-    counters.states += 1
-    return int(counters.states - 1)
-
-
-@inline
-def _offer_runs(t: Traffic, vehicle: int, index: int, slot: int, first: int) -> None:
-    """Push the runs of every length that start with one arc."""
+    Returns the best one's first arc, length and departure, when it could reach the stop, and the
+    same for the second best.
+    """
     state = t.states[index]
-    stop = t.stops[state.leg]
-    depart = state.time + (lead_time(t, state.stance, first) if state.speed == 0 else 0)
+    stop, place = t.stops[state.leg], t.places[t.stances[state.stance].place]
+    slot, loaded, guided = slot_for(t, stop.place, stop.loaded), stop.loaded, stop.path != NONE
+    state.to_go = int(t.estimates[slot, state.stance])
     braking = state.speed**2 * t.settings[0].per_deceleration / 2 - 1e-6
     head_start = int(state.speed * t.settings[0].per_acceleration * 500_000)
-    arc, count, metres, cruise = first, 0, 0.0, 0
-    while arc != NONE and count < len(t.run) - 1:
-        strays = stop.path != NONE and t.guide[state.leg, t.arcs[arc].tail] != arc
-        if strays and metres >= braking:
-            break
-        count += 1
-        metres += t.arcs[arc].length
-        cruise += t.cruise[stop.loaded, arc]
-        stance = t.arcs[arc].stance
-        arc = t.arcs[arc].ahead
-        to_go = int(t.estimates[slot, stance])
-        if metres < braking or to_go >= _LEG:
+    best_arc, best_count, best_depart, best, second = NONE, 0, 0, FOREVER, FOREVER
+    for first in range(place.out, place.out_end):
+        if state.speed > 0 and first != t.arcs[state.arc].ahead:
             continue
-        arrival = depart + max(cruise, run_estimate(t, metres, cruise) - head_start)
-        arrival = _covered_until(t, state.leg, stance, arrival)
-        if arrival < FOREVER:
-            push(t, _key(t, vehicle, state, arrival, to_go), index, first, count, depart)
+        depart = state.time + (lead_time(t, state.stance, first) if state.speed == 0 else 0)
+        arc, count, metres, cruise = first, 0, 0.0, 0
+        while arc != NONE and count < len(t.run) - 1:
+            if guided and metres >= braking and t.guide[state.leg, t.arcs[arc].tail] != arc:
+                break
+            count += 1
+            metres += t.arcs[arc].length
+            cruise += t.cruise[loaded, arc]
+            stance = t.arcs[arc].stance
+            arc = t.arcs[arc].ahead
+            to_go = int(t.estimates[slot, stance])
+            if metres < braking or to_go >= _LEG:
+                continue
+            arrival = depart + max(cruise, run_estimate(t, metres, cruise) - head_start)
+            if pushes:
+                arrival = covered_until(t, state.leg, stance, arrival)
+                if arrival < FOREVER:
+                    start = stop_start(t, vehicle, stop, arrival + to_go)
+                    _defer(t, index, start, to_go, first, count, depart)
+                continue
+            reach = arrival + to_go + (to_go >> _NEARER)
+            second = min(second, max(best, reach))
+            if reach < best:
+                best_arc, best_count, best_depart, best = first, count, depart, reach
+    return best_arc, best_count, best_depart, best, second
 
 
 @inline
-def _expand(t: Traffic, vehicle: int, index: int) -> int:
-    """Push a state's successors. Returns the state that ends the plan, if that is reached."""
-    while index != NONE:
-        state = t.states[index]
-        stop = t.stops[state.leg]
-        place = t.stances[state.stance].place
-        at_stop = place == stop.place and state.speed == 0
-        if at_stop and stop.purpose == PARK and state.until == FOREVER:
-            return index
-        slot = slot_for(t, stop.place, stop.loaded)
-        state.to_go = int(t.estimates[slot, state.stance])
-        for arc in range(t.places[place].out, t.places[place].out_end):
-            if state.speed == 0 or arc == t.arcs[state.arc].ahead:
-                _offer_runs(t, vehicle, index, slot, arc)
-        start = max(state.time, stop.not_before)
-        if not at_stop or stop.purpose == PARK or start + stop.dwell >= state.until:
-            break
-        index = _add_state(t, index, state.leg + 1, state.stance, start + stop.dwell, state.until)
-        if index != NONE:
-            t.states[index].depart = start
-    return NONE
+def _expand(t: Traffic, vehicle: int, index: int) -> bool:
+    """Put a state's best run into `t.heap[0]`, if it has one, and defer the others."""
+    state, candidate = t.states[index], t.heap[0]
+    arc, count, depart, best, second = _list_runs(t, vehicle, index, False)
+    if arc == NONE:
+        return False
+    start = stop_start(t, vehicle, t.stops[state.leg], best - (state.to_go >> _NEARER))
+    if second < FOREVER:
+        _defer(t, index, max(start, second), state.to_go, NONE, 0, 0)
+    candidate.key = _key(t, state, start, state.to_go)
+    candidate.parent = index
+    candidate.arc = arc
+    candidate.count = count
+    candidate.depart = depart
+    return True
+
+
+@inline
+def _make_stop(t: Traffic, index: int) -> int:
+    """The state after the leg's stop, if it can be made here."""
+    state = t.states[index]
+    stop = t.stops[state.leg]
+    start = max(state.time, stop.not_before)
+    if start + stop.dwell >= state.until:
+        return NONE
+    after = add_state(t, index, state.leg + 1, state.stance, start + stop.dwell, state.until)
+    if after != NONE:
+        t.states[after].depart = start
+    return after
 
 
 @inline
@@ -172,7 +163,7 @@ def _drive(t: Traffic, vehicle: int, candidate: Row) -> int:
     index, arc, count = int(candidate.parent), int(candidate.arc), int(candidate.count)
     parent = t.states[index]
     stop = t.stops[parent.leg]
-    if parent.stale or not time_run(t, parent.stance, parent.speed, arc, count, stop.loaded):
+    if not time_run(t, parent.stance, parent.speed, arc, count, stop.loaded):
         return NONE
     stance, duration = t.run[count].stance, t.run[count].arrive
     holds = list_holds(t, t.run, count + 1)
@@ -182,22 +173,25 @@ def _drive(t: Traffic, vehicle: int, candidate: Row) -> int:
     if parent.speed > 0:
         latest = min(latest, parent.time)
     depart = candidate.depart
-    covered = _covered_until(t, parent.leg, stance, depart + duration)
+    covered = covered_until(t, parent.leg, stance, depart + duration)
     if covered > depart + duration:
         depart = covered - last.start
     depart = _earliest_departure(t, vehicle, count, holds, depart, latest)
     if depart > latest:
         return NONE
     to_go = int(t.estimates[slot_for(t, stop.place, stop.loaded), stance])
-    key = _key(t, vehicle, parent, depart + duration, to_go)
-    if t.counters[0].heap and key > max(candidate.key, t.heap[1].key):
-        push(t, key, index, arc, count, depart)
+    key = candidate.key
+    if depart > candidate.depart:
+        key = _key(t, parent, stop_start(t, vehicle, stop, depart + duration + to_go), to_go)
+    if key > t.counters[0].least_key:
+        push(t, key, max(parent.to_go, to_go), index, arc, count, depart)
         return NONE
     until = free_until(t, last.resource, vehicle, depart + duration)
     later = until - last.start  # a departure that aims at the next free interval
     if later <= latest:
-        push(t, _key(t, vehicle, parent, later + duration, to_go), index, arc, count, later)
-    reached = _add_state(t, index, parent.leg, stance, depart + duration, until)
+        start = stop_start(t, vehicle, stop, later + duration + to_go)
+        _defer(t, index, start, to_go, arc, count, later)
+    reached = add_state(t, index, parent.leg, stance, depart + duration, until)
     if reached != NONE:
         t.states[reached].arc = arc
         t.states[reached].count = count
@@ -206,65 +200,48 @@ def _drive(t: Traffic, vehicle: int, candidate: Row) -> int:
 
 
 @routine
-def _write_draft(t: Traffic, goal: int) -> bool:
-    size, index = 0, goal
-    while index:
-        size += max(1, t.states[index].count)
-        index = t.states[index].parent
-    if size > len(t.draft):
-        t.counters[0].short |= SHORT_OF_STEPS
-        return False
-    t.counters[0].draft = size
-    index = goal
-    while index:
-        state = t.states[index]
-        index = state.parent
-        parent = t.states[index]
-        stop = t.stops[parent.leg]
-        size -= max(1, state.count)
-        if state.count == 0:
-            write_stop(t.draft[size], state.stance, stop.purpose, state.depart, state.time)
-            t.draft[size].loaded = stop.loaded
-            continue
-        time_run(t, parent.stance, parent.speed, int(state.arc), int(state.count), stop.loaded)
-        for i in range(state.count):
-            t.draft[size + i] = t.run[i + 1]
-            t.draft[size + i].depart += state.depart
-            t.draft[size + i].arrive += state.depart
-    return True
-
-
-@inline
-def write_stop(step: Row, stance: int, purpose: int, start: int, end: int) -> None:
-    step.arc = NONE
-    step.stance = stance
-    step.purpose = purpose
-    step.loaded = 0
-    step.depart = start
-    step.arrive = end
-    step.duration = end - start
-    step.lead = 0
-    step.shift = 0
-    step.speed = 0.0
-
-
-@routine
 def search(t: Traffic, vehicle: int, root: Row, now: int) -> bool:
     """Find the steps that follow the step `root`, and leave them in `t.draft`."""
     counters = t.counters[0]
     counters.states = 0
-    counters.heap = 0
+    counters.n_search+=1
+    clear(t)
     time = max(now, root.arrive)
     until = free_until(t, t.stances[root.stance].resource, vehicle, time)
-    index = _add_state(t, NONE, 0, root.stance, time, until)
+    index = add_state(t, NONE, 0, root.stance, time, until)
     t.states[index].speed = root.speed
     t.states[index].arc = root.arc
+    leg, nearest, patience = NONE, FOREVER, _PATIENCE
     while not counters.short:
-        goal = _expand(t, vehicle, index)
-        if goal != NONE:
-            return _write_draft(t, goal)
-        if counters.heap == 0:
-            break
-        pop(t)
+        if index == NONE:
+            if counters.heap == 0:
+                break
+            if counters.effort > patience and counters.greed < _MOST_GREED:
+                raise_greed(t, 4 * counters.greed)
+                counters.effort, patience = 0, patience + patience // 2
+            pop(t)
+            if t.states[t.heap[0].parent].stale:
+                continue
+            if t.heap[0].arc == NONE:
+                _list_runs(t, vehicle, t.heap[0].parent, True)
+                continue
+        else:
+            state = t.states[index]
+            stop = t.stops[state.leg]
+            if state.leg > leg:
+                leg, nearest, patience = state.leg, FOREVER, _PATIENCE
+                counters.greed = _HOMEWARD_GREED if stop.purpose == PARK else _GREED
+            if t.stances[state.stance].place == stop.place and state.speed == 0:
+                if stop.purpose == PARK and state.until == FOREVER:
+                    return write_draft(t, index)
+                state.to_go = 0
+                _defer(t, index, state.time, 0, NONE, 0, 0)  # to leave and come back
+                index = NONE if stop.purpose == PARK else _make_stop(t, index)
+                continue
+            if not _expand(t, vehicle, index):
+                index = NONE
+                continue
+            if state.leg == leg and state.to_go < nearest:
+                nearest, counters.effort = state.to_go, 0
         index = _drive(t, vehicle, t.heap[0])
     return False

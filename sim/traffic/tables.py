@@ -91,7 +91,7 @@ STATE = _record(
     stance="i4", leg="i4", parent="i4", sibling="i4", arc="i4", count="i4", stale="?",
     time="i8", until="i8", depart="i8", to_go="i8", speed="f8",
 )  # fmt: skip
-CANDIDATE = _record(key="i8", depart="i8", parent="i4", arc="i4", count="i4")
+CANDIDATE = _record(key="i8", far="i8", depart="i8", parent="i4", arc="i4", count="i4")
 ESTIMATE_SLOT = _record(key="i4", used="?")
 
 SETTINGS = _record(
@@ -107,7 +107,7 @@ SETTINGS = _record(
     driving_cost="f8",
 )
 COUNTERS = _record(
-    states="i4", heap="i4", draft="i4", pool="i4", log="i4", pick_ups="i8", short="i4"
+    states="i4", heap="i4", heap_sorted="i4", least_key="i8", greed="f8", effort="i8", draft="i4", pool="i4", log="i4", pick_ups="i8", n_search="i8", n_state="i8", n_push="i8", n_pop="i8", n_steps="i8", short="i4"
 )
 
 # Bits of COUNTERS.short: the tables that have to grow.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from scenarios.schema import Fleet
 from sim.clock import FOREVER, SECOND, Clock
-from sim.compiled import Rows
+from sim.compiled import Rows, unchecked
 from sim.traffic import bookings, delays, estimates, planner, plans, tables
 from sim.traffic.tables import BOOKED, NONE, Traffic
 
@@ -18,6 +18,18 @@ if TYPE_CHECKING:
 
 Closures = dict[int, list[tuple[int, int]]]  # for each place, sorted and apart
 UNLIMITED = float(FOREVER)
+
+_book_all = unchecked(bookings.book_all)
+_plan_job = unchecked(planner.plan_job)
+_improve = unchecked(planner.improve)
+_park_better = unchecked(planner.park_better)
+_end_visit_at = unchecked(delays.end_visit_at)
+_halt = unchecked(delays.halt)
+_linger = unchecked(planner.linger)
+_first_rest = unchecked(planner.first_rest)
+_time_between = unchecked(estimates.time_between)
+_time_driven = unchecked(plans.time_driven)
+_log_all = unchecked(plans.log_all)
 
 
 class Visit(NamedTuple):
@@ -121,7 +133,7 @@ class Timetable:
                 **{name: _doubled(getattr(self.tables, name)) for name in names}
             )
             if short & tables.SHORT_OF_BOOKINGS:
-                bookings.book_all(self.tables, self._clock.now)
+                _book_all(self.tables, self._clock.now)
 
     def _change(self, change: Callable[..., int], failed: int, vehicle: int, *given: float) -> int:
         """Run a kernel, again if it `failed` for want of room."""
@@ -149,7 +161,7 @@ class Timetable:
                     start, used = used, used + len(path)
                     t.paths[start:used], end = path, used
                 t.stops[number] = (place, number, loaded, start, end, dwell, 0, 0)
-            outcome = planner.plan_job(
+            outcome = _plan_job(
                 t, vehicle, self._clock.now, len(visits), longest_queue, budget
             )
             if not self._short.item():
@@ -165,27 +177,30 @@ class Timetable:
     def improve(self, vehicle: int, budget: float = UNLIMITED, restarts: bool = False) -> bool:
         """Look for a faster way through the same visits."""
         allowance = self._restart if restarts else 0
-        return self._change(planner.improve, tables.NO_WAY, vehicle, allowance, budget) == BOOKED
+        return self._change(_improve, tables.NO_WAY, vehicle, allowance, budget) == BOOKED
 
     def park_better(self, vehicle: int) -> int:
         """Returns the busy vehicle that gave up its home for this, or NONE."""
-        return self._change(planner.park_better, NONE, vehicle)
+        return self._change(_park_better, NONE, vehicle)
+
+    def linger(self, vehicle: int, until: int) -> bool:
+        return self._change(_linger, tables.NO_WAY, vehicle, until) == BOOKED
 
     def _delayed(self, count: int) -> list[Delay]:
         return list(map(Delay, *self.tables.delays[:, :count].tolist()))
 
     def end_visit_at(self, vehicle: int, visit: int, end: int) -> list[Delay]:
         """Change the end of a visit under way. Returns whose plans changed, this vehicle first."""
-        return self._delayed(self._change(delays.end_visit_at, NONE, vehicle, visit, end))
+        return self._delayed(self._change(_end_visit_at, NONE, vehicle, visit, end))
 
     def halt(self, vehicle: int, duration: int) -> tuple[int, list[Delay]]:
         """Stop a vehicle at its next place. Returns when that is, and whose plans changed."""
-        delayed = self._delayed(self._change(delays.halt, NONE, vehicle, duration))
+        delayed = self._delayed(self._change(_halt, NONE, vehicle, duration))
         pause = self.tables.steps[vehicle, self.tables.vehicles["begun"][vehicle]]
         return int(pause["depart"]), delayed
 
     def first_rest(self, vehicle: int) -> int:
-        return planner.first_rest(self.tables, vehicle, self._clock.now)
+        return _first_rest(self.tables, vehicle, self._clock.now)
 
     def plan_end(self, vehicle: int) -> tuple[int, int]:
         """A vehicle's home, and when it gets there."""
@@ -194,10 +209,10 @@ class Timetable:
         return int(self.tables.homes["place"][own["home"]]), int(arrival)
 
     def time_between(self, origin: int, target: int, loaded: bool = False) -> int:
-        return estimates.time_between(self.tables, origin, target, int(loaded))
+        return _time_between(self.tables, origin, target, int(loaded))
 
     def time_driven(self, vehicle: int, until: int) -> int:
-        return plans.time_driven(self.tables, vehicle, until)
+        return _time_driven(self.tables, vehicle, until)
 
     def take_log(self) -> Rows:
         """The moves finished since the last call, and those under way, which will come again."""
@@ -205,6 +220,6 @@ class Timetable:
         while counters["log"][0] + self.tables.vehicles["count"].sum() > len(self.tables.log):
             self._short[0] = tables.SHORT_OF_LOG
             self._grow()
-        plans.log_all(self.tables, self._clock.now)
+        _log_all(self.tables, self._clock.now)
         count, counters["log"] = counters["log"][0], 0
         return self.tables.log[:count]

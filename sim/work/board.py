@@ -13,12 +13,13 @@ import numpy as np
 from scenarios.site import OrderType
 from sim.clock import SECOND
 from sim.stock import NONE, Stock
-from sim.traffic.quotes import FETCHED, OFFER, WAITING
+from sim.traffic.quotes import FETCHED, OFFER, SETTLED, WAITING
 from sim.traffic.timetable import Timetable
 from sim.work.order import Order
 
 MOST_ON_OFFER = 512
 _MOST_FOR_A_LINE = 8
+_MOST_VEHICLES_SENT = 4  # so that no order is passed round for ever
 # Urgency is a time, so an order that waits long enough overtakes any other.
 _PRIORITY_STEP = 3600 * SECOND
 _DEADLINE_LEAD = 7200 * SECOND
@@ -80,7 +81,9 @@ class Board:
 
     def fetched(self, order: Order, vehicle: int) -> None:
         state, holder, _ = self._columns
-        state[order.slot], holder[order.slot] = FETCHED, vehicle
+        order.vehicles_sent += 1
+        state[order.slot] = FETCHED if order.vehicles_sent < _MOST_VEHICLES_SENT else SETTLED
+        holder[order.slot] = vehicle
         self._leave_line(order)
 
     def given_back(self, order: Order) -> None:
@@ -139,7 +142,7 @@ class Board:
         order.slot = len(self.orders)
         self.orders.append(order)
         self.offers[order.slot] = (
-            WAITING, order.origin, order.destination, NONE, bool(line.backlog), order.row,
+            WAITING, order.origin, order.destination, NONE, bool(line.backlog), order.needed_by != NONE, order.row,
             order.rank, order.released, trip,
         )  # fmt: skip
         self._enter(order, line)

@@ -1,11 +1,12 @@
 """Dispatch rounds: the policy pairs orders with vehicles, and each pair is given a plan."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import simpy
 
-from sim.clock import LAST, SECOND, Alarm, Clock
+from sim.clock import FOREVER, LAST, SECOND, Alarm, Clock
+from sim.compiled import unchecked
 from sim.fleet.charging import Charging
 from sim.fleet.hauling import Hauling
 from sim.fleet.vehicles import Fleet, Vehicle
@@ -15,12 +16,15 @@ from sim.traffic.quotes import BACKLOG, QUOTED_ORDER, QUOTED_VEHICLE, quote
 from sim.traffic.tables import BOOKED, OVER_BUDGET, QUEUE_TOO_LONG
 from sim.work.board import Board
 from sim.work.order import Order
-from sim.work.placing import Placing
+from sim.work.placing import NO_ROOM, Placing
 
 # An order whose vehicle would queue longer than this at a stop waits without one.
 _LONGEST_QUEUE = 30 * SECOND
+_NOTABLE_QUEUE = 5 * SECOND
 _LONG_BLOCK = 4 * _LONGEST_QUEUE
 _BLOCKED_PLACE = "its dock or location is busy or closed"
+
+_quote = unchecked(quote)
 
 
 class Dispatcher:
@@ -38,7 +42,7 @@ class Dispatcher:
         self._clock, self._policy, self._board, self._placing = clock, policy, board, placing
         self._fleet, self._hauling, self._charging = fleet, hauling, charging
         self._after_round = after_round
-        self._gates = np.zeros(len(fleet.timetable.tables.places) + 1, np.int64)
+        self._gates = np.full(len(fleet.timetable.tables.places) + 1, -FOREVER)
         self._orders = np.zeros(len(board.offers), QUOTED_ORDER)
         self._vehicles = np.zeros(len(fleet.vehicles) + 1, QUOTED_VEHICLE)
         self._reach = np.zeros(len(self._orders) * len(self._vehicles))
@@ -64,7 +68,6 @@ class Dispatcher:
         while self._worth_a_match() and self._match():
             pass
         self._due = False
-        self._fleet.settle_idle()
         self._after_round()
 
     def _worth_a_match(self) -> bool:
@@ -75,7 +78,7 @@ class Dispatcher:
     def _match(self) -> bool:
         """Returns whether another match could give more work."""
         board, fleet = self._board, self._fleet
-        orders, vehicles = quote(
+        orders, vehicles = _quote(
             fleet.timetable.tables, board.offers, len(board.orders), self._gates, self._clock.now,
             self._policy.looks_ahead, self._orders, self._vehicles, self._reach,
         )  # fmt: skip
@@ -85,13 +88,13 @@ class Dispatcher:
         quotes = Quotes(self._orders[:orders], self._vehicles[:vehicles], reach, board.orders)
         changes: dict[Vehicle, Order] = {}
         for row, column in self._policy.match(quotes):
-            if not self._busy[column]:
-                vehicle, order = (
-                    fleet.vehicles[self._numbers[column]],
-                    board.orders[self._slots[row]],
-                )
+            if not self._busy.item(column):
+                vehicle = fleet.vehicles[self._numbers.item(column)]
+                order = board.orders[self._slots.item(row)]
                 if vehicle.order is not order:
                     changes[vehicle] = order
+        if len(changes) > 1:  # whoever plans first has the right of way
+            changes = dict(sorted(changes.items(), key=lambda pair: (pair[1].rank, pair[1].row)))
         posted, refused = board.posted, False
         while changes:
             refused |= self._change(next(iter(changes)), changes)
@@ -108,7 +111,7 @@ class Dispatcher:
 
     def _start(self, vehicle: Vehicle, order: Order) -> bool:
         now, gates = self._clock.now, self._gates
-        if gates[order.origin] > now or gates[order.destination] > now:
+        if gates.item(order.origin) > now or gates.item(order.destination) > now:
             return True
         if order.destination == NONE and not self._placing.place(order):
             return True
@@ -116,6 +119,9 @@ class Dispatcher:
             self._charging.unplug(vehicle)
         outcome = self._hauling.start(vehicle, order, _LONGEST_QUEUE)
         if outcome == BOOKED:
+            for queue, place in self._queues(order):
+                if queue > _NOTABLE_QUEUE:
+                    gates[place] = now
             if self._charging:
                 self._charging.took_job(vehicle)
             return False
@@ -131,10 +137,12 @@ class Dispatcher:
             self._fleet.rest(vehicle)
         return True
 
+    def _queues(self, order: Order) -> Iterator[tuple[int, int]]:
+        return zip(self._fleet.timetable.queues(), (order.origin, order.destination), strict=True)
+
     def _hold_back(self, order: Order) -> None:
         """Send no vehicle to an order's busiest stop until its queue is short again."""
-        queues = self._fleet.timetable.queues()
-        queue, place = max(zip(queues, (order.origin, order.destination), strict=True))
+        queue, place = max(self._queues(order))
         opens = self._clock.now + queue - _LONGEST_QUEUE // 2
         if queue < _LONG_BLOCK:
             self._gates[place] = opens
@@ -155,6 +163,7 @@ class Dispatcher:
     def reason_open(self, order: Order) -> str:
         if order.vehicle:
             return "under way"
-        if order.waits_for:
+        # Where slots are free but promised to earlier orders, those are what waits for vehicles.
+        if order.waits_for and (order.waits_for != NO_ROOM or self._placing.lacks_room(order.sku)):
             return order.waits_for
         return _BLOCKED_PLACE if self.is_gated(order) else "no free vehicle"

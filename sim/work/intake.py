@@ -11,7 +11,6 @@ from sim.demand.table import Demand
 from sim.recording.ledger import Ledger
 from sim.records import LineStop
 from sim.stock import NONE
-from sim.work.board import Board
 from sim.work.order import Order
 from sim.work.stations import Buffer, Yard
 
@@ -25,12 +24,12 @@ class Intake:
         site: Site,
         demand: Demand,
         index: dict[str, int],
-        board: Board,
+        offer: Callable[[Order], None],
         ledger: Ledger,
         changed: Callable[[], None],
     ) -> None:
         self._clock, self._demand = clock, demand
-        self._board, self._ledger, self._changed = board, ledger, changed
+        self._offer, self._ledger, self._changed = offer, ledger, changed
         self._places = np.array([*(index[node] for node in demand.nodes), NONE])
         doors = [self._places[list(nodes)].tolist() for nodes in demand.doors]
         sizes = np.bincount(demand.group[demand.group != NONE], minlength=len(doors)).tolist()
@@ -99,5 +98,4 @@ class Intake:
     def _admit(self, order: Order) -> None:
         if order.row == NONE:
             self._ledger.open(order, self._clock.now)
-        self._board.add(order)
-        self._changed()
+        self._offer(order)

@@ -37,7 +37,7 @@ class Order:
         self.released = self.assigned = self.pick_start = self.picked = NONE
         self.drop_start = self.done = NONE
         self.needed_by = due  # or else when its station's buffer will be full
-        self.rank = self.shifts = self.refusals = 0
+        self.rank = self.shifts = self.refusals = self.vehicles_sent = 0
         self.load: Load | None = None
         self.vehicle: Vehicle | None = None
         self.line: Line | None = None

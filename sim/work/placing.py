@@ -12,6 +12,8 @@ from sim.stock import NONE, Stock
 from sim.work.board import Board
 from sim.work.order import Order
 
+NO_ROOM = "no free slot in storage"
+
 
 class Placing:
     def __init__(
@@ -19,6 +21,8 @@ class Placing:
     ) -> None:
         self._clock, self._stock, self._policy, self._board = clock, stock, policy, board
         self._without_room: dict[int, deque[Order]] = defaultdict(deque)  # by SKU
+        self._promised: dict[int, int] = defaultdict(int)  # orders on the board, by zone
+        self._is_short = False
         self._warmup = warmup
         self._short_since = self._short_time = 0
         self.any_closed = False
@@ -49,13 +53,24 @@ class Placing:
                     ("storage", "initial"),
                 )
 
+    def admit(self, order: Order) -> None:
+        """Put a store order on the board if a slot is sure, so that no later one takes the last."""
+        if order.sku in self._without_room or not self._can_promise(order.sku):
+            self._set_aside(order)
+        else:
+            self._promised[self._stock.zone_of(order.sku)] += 1
+            self._board.add(order)
+
     def place(self, order: Order) -> bool:
         """Reserve a slot for an order on offer, or else take it off the board."""
         room = self._stock.room_for(order.sku)
         if self.any_closed and (open_room := room & self._stock.is_open).any():
             room = open_room
-        if not len(room) or not room[room.argmax()]:
+        self._promised[self._stock.zone_of(order.sku)] -= 1
+        if not room[room.argmax()]:  # what was free is kept to other SKUs by now
+            self._board.remove(order)
             self._set_aside(order)
+            self.room_changed()
             return False
         request = StorageRequest(order.sku, order.origin, room)
         order.location = self._policy.choose(request)
@@ -63,38 +78,48 @@ class Placing:
             self.watch(order, request, order.location)
         self._stock.reserve(order.location, order.sku)
         self._board.located(order)
-        self.room_changed()
+        self._note_shortage()
         return True
 
     def room_changed(self) -> bool:
-        """Put the longest-waiting order that now has room back on offer. Placing it calls the next."""
-        if not self._without_room:
-            return False
-        for sku, orders in sorted(self._without_room.items(), key=lambda item: item[1][0].row):
-            if self._stock.room_for(sku).any():
-                order = orders.popleft()
-                if not orders:
-                    self._short_time = self.time_without_room()
-                    self._short_since = self._clock.now
-                    del self._without_room[sku]
-                self._board.add(order)
-                return True
-        return False
+        """Put waiting orders that now have room on the board, oldest first. Returns whether any."""
+        admitted = False
+        while self._without_room and (sku := self._first_with_room()) != NONE:
+            order = self._without_room[sku].popleft()
+            if not self._without_room[sku]:
+                del self._without_room[sku]
+            self._promised[self._stock.zone_of(sku)] += 1
+            self._board.add(order)
+            admitted = True
+        self._note_shortage()
+        return admitted
 
     def time_without_room(self) -> int:
         """For how long after the warm-up some load has had no slot."""
-        if not self._without_room:
+        if not self._is_short:
             return self._short_time
         return self._short_time + max(0, self._clock.now - max(self._warmup, self._short_since))
 
+    def lacks_room(self, sku: int) -> bool:
+        return sku in self._without_room and not self._stock.slots_for(sku)
+
+    def _can_promise(self, sku: int) -> bool:
+        return self._promised[self._stock.zone_of(sku)] < self._stock.slots_for(sku)
+
+    def _first_with_room(self) -> int:
+        by_age = sorted(self._without_room, key=lambda sku: self._without_room[sku][0].row)
+        return next(filter(self._can_promise, by_age), NONE)
+
+    def _note_shortage(self) -> None:
+        if self._without_room or self._is_short:
+            self._short_time, self._short_since = self.time_without_room(), self._clock.now
+            self._is_short = any(map(self.lacks_room, self._without_room))
+
     def _set_aside(self, order: Order) -> None:
-        if not self._without_room:
-            self._short_since = self._clock.now
         orders = self._without_room[order.sku]
         if orders and order.row < orders[0].row:
             orders.appendleft(order)
         else:
             orders.append(order)
-        order.waits_for = "no free slot in storage"
-        self._board.remove(order)
-        self.room_changed()
+        order.waits_for = NO_ROOM
+        self._note_shortage()
