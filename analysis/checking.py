@@ -15,7 +15,7 @@ from scenarios.floor.names import label
 from scenarios.floor.plan import Plan
 from scenarios.floor.reach import main_part
 from scenarios.loading import load_plan
-from scenarios.site import Layout, OrderType, Site
+from scenarios.site import Layout, OrderType, Point, Site
 from scenarios.units import HOUR, time_text
 from scenarios.work.balance import expected_orders
 from scenarios.work.needs import how_to_add
@@ -31,6 +31,7 @@ class Check:
     needed: list[str]  # what a bare layout still lacks for a run
     layout: Layout  # as it was read, with nothing dropped
     dropped: frozenset[str]  # nodes that vehicles cannot both reach and leave
+    unserved: tuple[Point, ...]  # centres of the storage cells that no floor cell serves
     site: Site | None  # None for a bare layout
     inputs: tuple[Path, ...]
 
@@ -64,7 +65,17 @@ def _check_layout(path: Path, overrides: Mapping[str, object]) -> Check:
     summary = _floor_summary(plan, layout)
     summary |= {"unreachable": dropped, "notes": notes, "needed": needed}
     rows = list(_floor_rows(plan, layout))
-    return Check(summary, rows, notes, needed, layout, frozenset(dropped), None, (path.absolute(),))
+    return Check(
+        summary,
+        rows,
+        notes,
+        needed,
+        layout,
+        frozenset(dropped),
+        _unserved(plan),
+        None,
+        (path.absolute(),),
+    )
 
 
 def _still_needed(plan: Plan, main: set[str]) -> Iterator[str]:
@@ -109,7 +120,22 @@ def _check_scenario(site: Site) -> Check:
     }
     rows = [("Scenario", scenario.name), *_floor_rows(plan, site.layout), *_work_rows(site)]
     rows.append(("Assumptions", "; ".join(survey.assumptions)))
-    return Check(summary, rows, notes, [], plan.layout, frozenset(dropped), site, site.inputs)
+    return Check(
+        summary,
+        rows,
+        notes,
+        [],
+        plan.layout,
+        frozenset(dropped),
+        _unserved(plan),
+        site,
+        site.inputs,
+    )
+
+
+def _unserved(plan: Plan) -> tuple[Point, ...]:
+    size = plan.layout.cell_size or 0.0
+    return tuple((column * size, row * size) for row, column in plan.unserved)
 
 
 def _floor_summary(plan: Plan, layout: Layout) -> dict[str, object]:

@@ -58,14 +58,15 @@ def plan_grid(
         },
         cell_size=settings.cell_size,
     )
-    unserved = tuple(cell_name(*cell) for cell in shelves.unserved)
+    unserved = tuple(shelves.unserved)
     notes = (unserved_note(unserved),) if unserved else ()
     return Plan(layout, format, len(graph), graph.size(), unserved=unserved, notes=notes)
 
 
-def unserved_note(cells: tuple[str, ...]) -> str:
+def unserved_note(cells: tuple[Cell, ...]) -> str:
+    names = listing((cell_name(*cell) for cell in cells), 5)
     return (
-        f"No floor cell serves the storage at {listing(cells, 5)}, so it is left out. "
+        f"No floor cell serves the storage at {names}, so it is left out. "
         "For block stacking, set `storage.lanes` to columns or rows."
     )
 

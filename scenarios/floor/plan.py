@@ -20,7 +20,7 @@ class Plan:
     nodes: int  # as the file gave them
     edges: int
     stations: int = 0
-    unserved: tuple[str, ...] = ()  # storage cells that no floor cell serves
+    unserved: tuple[tuple[int, int], ...] = ()  # row and column of storage that no floor serves
     notes: tuple[str, ...] = ()
     vehicle_type: str | None = None  # the type that was read, where a file has several
 

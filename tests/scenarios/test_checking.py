@@ -33,6 +33,7 @@ def test_a_bare_layout_says_what_is_left_out_and_what_is_needed(tmp_path):
     found = check(path)
     assert counts(found) == [5, 8, 1, 1]
     assert found.dropped == {"r2c3"}
+    assert found.unserved == ((3, 0),)
     assert "r0c3" in found.notes[0]
     assert "docks O1 (r2c3)" in found.needed[0]
     assert "inbound dock" in found.needed[1]
