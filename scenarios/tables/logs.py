@@ -14,8 +14,7 @@ from scenarios.errors import ScenarioError, listing, shown, unknown
 from scenarios.site import OrderType
 from scenarios.tables import slapstack, use_cases
 from scenarios.tables.rows import OrderLog, TableOptions
-from scenarios.tables.sheets import read_sheet
-from scenarios.tables.source import reading, suffix_of
+from scenarios.tables.source import reading
 from scenarios.tables.stock import QUANTITY_HEADERS, SKU_HEADERS
 from scenarios.tables.table import Form, Header, Table, folded
 from scenarios.tables.times import read_times
@@ -51,11 +50,7 @@ _USUAL_WORDS = {
 def read(path: Path, options: TableOptions) -> OrderLog:
     path = use_cases.file_in(path, use_cases.ORDERS)
     with reading(path):
-        header = Header(LOG, options)
-        if suffix_of(path) == ".json":
-            table = header.table(slapstack.order_sheet(path, options.encoding))
-        else:
-            table = header.table(read_sheet(path, options, header.fits))
+        table = Header(LOG, options).read(path, from_json=slapstack.order_sheet)
         table = _with_quantities(_with_types(table, options))
         if table.frame.is_empty():
             raise ScenarioError("the log has no orders")

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from scenarios.tables import slapstack, use_cases
 from scenarios.tables.rows import StockList, StockRow, TableOptions
-from scenarios.tables.sheets import read_sheet
-from scenarios.tables.source import reading, suffix_of
+from scenarios.tables.source import reading
 from scenarios.tables.table import Form, Header, Table
 from scenarios.tables.values import clean_name, name_cells, whole_numbers
 
@@ -24,11 +23,7 @@ STOCK = Form(
 def read(path: Path, options: TableOptions) -> StockList:
     path = use_cases.file_in(path, use_cases.STOCK)
     with reading(path):
-        header = Header(STOCK, options)
-        if suffix_of(path) == ".json":
-            table = header.table(slapstack.stock_sheet(path, options.encoding))
-        else:
-            table = header.table(read_sheet(path, options, header.fits))
+        table = Header(STOCK, options).read(path, from_json=slapstack.stock_sheet)
         table = _without_closing_sum(table)
         skus, quantities = name_cells(table, "sku"), whole_numbers(table, "quantity", least=0)
         vacant = skus.is_null() & (quantities.fill_null(0) == 0)

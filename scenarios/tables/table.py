@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,8 @@ import polars as pl
 
 from scenarios.errors import ScenarioError, listing, nearest, shown, unknown
 from scenarios.tables.rows import TableOptions
-from scenarios.tables.sheets import HEAD_ROWS, Row, Sheet
+from scenarios.tables.sheets import HEAD_ROWS, Row, Sheet, read_sheet
+from scenarios.tables.source import suffix_of
 
 TOTAL = r"(?i)^((grand |sub-? ?)?totals?|sum|summe|gesamt(ergebnis|summe)?|totaal|totale)\s*:?$"
 _REMARK = r"^(#|//|```|[-=_+| ]{3,}$|\(\d+ rows?)"
@@ -113,6 +114,11 @@ class Header:
 
     def _is_complete(self, found: Mapping[str, object]) -> bool:
         return any(all(name in found for name in needed) for needed in self.form.needs)
+
+    def read(self, path: Path, from_json: Callable[[Path, str | None], Sheet]) -> Table:
+        if suffix_of(path) == ".json":
+            return self.table(from_json(path, self.options.encoding))
+        return self.table(read_sheet(path, self.options, self.fits))
 
     def table(self, sheet: Sheet) -> Table:
         rows = sheet.rows(HEAD_ROWS)
