@@ -17,7 +17,7 @@ from analysis.report.locations import value_range
 if TYPE_CHECKING:
     from analysis.explaining import Explanation
 
-_FULL = "#8D97A3"
+_FULL = "#B4BCC6"
 
 
 def write_decision_map(explanation: Explanation, path: Path) -> None:

@@ -56,8 +56,10 @@ def as_neurons(policy: Policy, parts: Sequence[str], has_lanes: bool) -> Policy:
 def _knobs(policy: Policy, part: str, has_lanes: bool) -> Iterator[Knob]:
     keys, known = policy[part], inputs.BY_PART[part]
     for name, each in known.items():
-        if each.step and (has_lanes or not each.lanes_only):
-            yield Knob(part, name, keys["weights"].get(name, 0.0), each.step)
+        start = keys["weights"].get(name, 0.0)
+        step = max(each.step, abs(start - each.weight) / 2)  # the default is always within reach
+        if step and (has_lanes or not each.lanes_only):
+            yield Knob(part, name, start, step)
     for name, weight in keys["weights"].items():
         if name not in known:
             yield Knob(part, name, weight, max(abs(weight) / 2, 0.05))

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from scenarios.errors import Key, ScenarioError, listing, nearest, shown
 
 STOCK_PREFIX = "stock."
-_LARGEST_WEIGHT = 1e100  # sums of such weights still cannot overflow
 
 
 class Input(NamedTuple):
@@ -21,11 +20,11 @@ class Input(NamedTuple):
 
 STORAGE = {
     "travel_in": Input(1.0, 0, "Distance from the pick-up"),
-    "travel_out": Input(1.0, 0.3, "Mean distance to where loads are delivered"),
-    "displaces": Input(0.9, 0.2, "Travel that other loads lose while this one takes up the slot"),
+    "travel_out": Input(0.9, 0.2, "Mean distance to where loads are delivered"),
+    "displaces": Input(0.87, 0.1, "Travel that other loads lose while this one takes up the slot"),
     "fill": Input(0.0, 0.1, "Share of the slots that are taken or promised"),
     "incoming": Input(0.0, 0.2, "Loads on their way there"),
-    "recent_flow": Input(0.5, 0.7, "The aisle's share of the latest loads stored"),
+    "recent_flow": Input(1.0, 1.0, "The aisle's share of the latest loads stored"),
     "blocked": Input(1.0, 0.4, "Time behind vehicles that are booked there, or on the way in"),
     "blocking": Input(0.5, 0.4, "Time in the way of vehicles that are booked further in"),
     "lane_depth": Input(2.0, 1.5, "Mean distance from the lane's mouth to its slots", True),
@@ -44,19 +43,20 @@ PERCEPTRON_BIAS = -1.5
 
 DISPATCH = {
     "drive": Input(1.0, 0, "Minutes of empty driving to the pick-up"),
-    "wait": Input(1.0, 0.2, "Minutes until the vehicle can set off"),
+    "wait": Input(1.15, 0.15, "Minutes until the vehicle can set off"),
     "trip": Input(0.4, 0.2, "Minutes of the loaded trip, where its end is known"),
-    "lag": Input(1.0, 0.5, "(Time behind the most urgent order / 10 min) squared"),
+    "lag": Input(1.0, 0.5, "(Time behind the most urgent order / 10 min - 1) squared, past 10 min"),
+    "slack": Input(0.5, 0, "For an order with a deadline, the minutes behind the most urgent one"),
     "busy": Input(0.0, 0.05, "1 if the vehicle has to finish another order first"),
-    "keeps": Input(-0.03, 0.03, "1 if the vehicle is already fetching this order"),
-    "remote": Input(0.0, 0.2, "Minutes from the docks to where a busy vehicle will finish"),
-    "idle_remote": Input(0.0, 0.2, "Minutes from the docks to a vehicle that is not busy"),
+    "keeps": Input(-0.02, 0.01, "1 if the vehicle is already fetching this order"),
+    "remote": Input(-0.1, 0.15, "Minutes from the docks to where a busy vehicle will finish"),
+    "idle_remote": Input(-0.3, 0.15, "Minutes from the docks to a vehicle that is not busy"),
 }
 
 ROUTING = {
     "wait": Input(1.0, 0.2, "log(1 + wait for the lane / time to drive it)"),
     "oncoming": Input(2.0, 0.7, "1 if another vehicle needs the place on which it would wait"),
-    "bookings": Input(0.0, 0.05, "Vehicles that are still to pass the lane's end"),
+    "bookings": Input(0.12, 0.06, "Vehicles that are still to pass the lane's end"),
     "turn": Input(0.01, 0, "1 if the vehicle has to turn into the lane"),
     "aisle": Input(0.0, 0.2, "1 in a storage aisle that is too narrow for passing"),
     "dock_front": Input(0.0, 0.4, "1 next to a dock"),
@@ -80,7 +80,7 @@ def weight_vector(
 ) -> NDArray[np.float64]:
     """A policy's weights, or else the defaults, in the order of `inputs`."""
     weights = defaults(inputs) if weights is None else weights
-    check_weights(weights, inputs, (*key, "weights"))
+    check_names(weights, inputs, (*key, "weights"))
     return np.array([weights.get(name, 0.0) for name in inputs], float)
 
 
@@ -98,18 +98,4 @@ def check_names(
                 + (f"; did you mean {guess!r}?" if guess else ".")
                 + f" Expected one of: {listing([*inputs, *stock], len(inputs) + 6)}",
                 (*key, name),
-            )
-
-
-def check_weights(
-    weights: Mapping[str, float],
-    inputs: Mapping[str, Input],
-    key: Key,
-    skus: list[str] | None = None,
-) -> None:
-    check_names(weights, inputs, key, skus)
-    for name, weight in weights.items():
-        if not abs(weight) <= _LARGEST_WEIGHT:
-            raise ScenarioError(
-                f"expected a weight within ±{_LARGEST_WEIGHT:g}, got {weight:g}", (*key, name)
             )

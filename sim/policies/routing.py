@@ -116,7 +116,10 @@ class QLearning(RoutingPolicy):
     def _learn(self, target: int) -> NDArray[np.float64]:
         """Each arc's Q value. Undiscounted, it is minus the seconds to the target by that arc."""
         arcs, gamma = self._network.arcs, self.choice.gamma
-        usable = ~self._network.places["is_home"][arcs["head"]] & (arcs["tail"] != target)
+        # Beyond a parking place the target is out of reach, and values there would never settle.
+        leads_on = self.warehouse.travel.shortest.cost_to(target) < arcs["length"].sum() + 0.5
+        leads_on &= ~self._network.places["is_home"]
+        usable = leads_on[arcs["head"]] & (arcs["tail"] != target)
         tails, heads, seconds = arcs["tail"][usable], arcs["head"][usable], self._seconds[usable]
         discount, reward = np.ones(len(seconds)), -seconds
         if gamma is not None and gamma < 1:

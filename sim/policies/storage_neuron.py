@@ -57,10 +57,10 @@ class Neuron(StoragePolicy):
 
     def _build_layer(self, shared: Mapping[str, float]) -> tuple[list[str], SigmoidNeuron]:
         site, skus, own = self.warehouse.site, self.warehouse.demand.skus, self.choice.locations
-        inputs.check_weights(shared, inputs.STORAGE, (*self.key, "weights"), skus)
+        inputs.check_names(shared, inputs.STORAGE, (*self.key, "weights"), skus)
         for name, each in own.items():
             key = (*self.key, "locations", name, "weights")
-            inputs.check_weights(each.weights or {}, inputs.STORAGE, key, skus)
+            inputs.check_names(each.weights or {}, inputs.STORAGE, key, skus)
         names = [*dict.fromkeys([*shared, *(n for o in own.values() for n in o.weights or ())])]
         count = len(site.layout.locations)
         weights = np.tile([float(shared.get(name, 0)) for name in names], (count, 1))

@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 from sim.compiled import Rows, kernel
 
 # In the order of sim.policies.inputs.DISPATCH.
-DRIVE, WAIT, TRIP, LAG, BUSY, KEEPS, REMOTE, IDLE_REMOTE = range(8)
-_MINUTE, _HOUR = 60.0, 3600.0
+DRIVE, WAIT, TRIP, LAG, SLACK, BUSY, KEEPS, REMOTE, IDLE_REMOTE = range(9)
+_MINUTE, _GRACE = 60.0, 600.0
+_OLDER_FIRST = 1e-9  # among equals
 _NEVER = 1e6
 
 
@@ -22,7 +23,11 @@ def weigh_pairs(
     """Turn seconds to the pick-up into weighted sums, in place."""
     for i in range(len(orders)):
         order = orders[i]
-        own = w[TRIP] * order.trip / _MINUTE + w[LAG] * (order.lag / (10 * _MINUTE)) ** 2
+        own = w[TRIP] * order.trip / _MINUTE - _OLDER_FIRST * order.age
+        if order.dated:
+            own += w[SLACK] * order.lag / _MINUTE
+        else:
+            own += w[LAG] * max(0.0, order.lag / _GRACE - 1) ** 2
         for j in range(len(vehicles)):
             vehicle = vehicles[j]
             times = w[DRIVE] * (reach[i, j] - vehicle.wait) + w[WAIT] * vehicle.wait
