@@ -3,10 +3,15 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
 
-.PHONY: demo test lint
+.PHONY: demo picture test lint
 
 demo: $(INSTALLED)
 	$(BIN)/neurohaul run demo
+
+# The picture at the top of the README.
+picture: $(INSTALLED)
+	$(BIN)/neurohaul run demo --gif --out build/picture
+	cp build/picture/replay.gif docs/images/demo.gif
 
 test: $(INSTALLED_DEV)
 	$(BIN)/pytest -n auto --dist worksteal

@@ -66,8 +66,13 @@ def span(seconds: float) -> str:
     """A length of time in the unit that suits it."""
     for least, size, name in ((259_200, 86_400, "d"), (3_600, 3_600, "h"), (300, 60, "min")):
         if seconds >= least:
-            return f"{number(round(seconds / size, 1), 2)} {name}"
-    return f"{number(round(seconds, 1), 2)} s"
+            return f"{_short(seconds / size)} {name}"
+    return f"{_short(seconds)} s"
+
+
+def _short(value: float) -> str:
+    """Rounded once only: by way of 126.5, 126.52 would become 126."""
+    return number(round(value, 1 if value < 10 else 0), 2)
 
 
 def count(how_many: int, noun: str) -> str:

@@ -56,7 +56,7 @@ def _headline(summary: Summary, limit: Bottleneck) -> tuple[Tone, str]:
     if summary["service_time_mean_s"] is None:
         return "doubtful", "No order was finished after the warm-up."
     if summary["overloaded"]:
-        who = "fleet" if limit.kind in ("fleet", "none") else "site"
+        who = "fleet" if limit.kind == "fleet" else "site"
         return "bad", f"The {who} does not keep up."
     if limit.kind == "storage":
         return "doubtful", "Storage runs out of room."
@@ -70,17 +70,7 @@ def _headline(summary: Summary, limit: Bottleneck) -> tuple[Tone, str]:
 
 
 def _sentences(summary: Summary) -> Iterator[str]:
-    released, finished = summary["orders_released"], summary["orders_completed"]
-    fleet = wording.count(summary["vehicles"], "vehicle")
-    if not released:
-        yield f"The scenario's demand gave {fleet} nothing to do in {wording.span(summary['end_s'])}."
-        return
-    orders = wording.count(released, "order")
-    share = f"all {orders}" if finished == released > 1 else f"{finished:,} of {orders}"
-    yield f"{fleet} finished {share} in {wording.span(summary['end_s'])}."
-    if reasons := [f"{count:,} ({why})" for why, count in summary["open_reasons"].items()]:
-        more = ["others"] * (len(reasons) > _MOST_REASONS)
-        yield f"Open at the end: {wording.listing(reasons[:_MOST_REASONS] + more)}."
+    yield _orders_sentence(summary)
     if summary["overloaded"] and not summary["loads_lost"]:
         yield wording.OVERLOADED
     if summary["line_stops"]:
@@ -95,6 +85,20 @@ def _sentences(summary: Summary) -> Iterator[str]:
         yield f"A battery ran empty {wording.count(summary['batteries_emptied'], 'time')}."
     if summary["lower_bound"]:
         yield wording.LOWER_BOUND
+
+
+def _orders_sentence(summary: Summary) -> str:
+    released, finished = summary["orders_released"], summary["orders_completed"]
+    fleet, span = wording.count(summary["vehicles"], "vehicle"), wording.span(summary["end_s"])
+    if not released:
+        return f"The scenario's demand gave {fleet} nothing to do in {span}."
+    orders = wording.count(released, "order")
+    share = f"all {orders}" if finished == released > 1 else f"{finished:,} of {orders}"
+    reasons = [f"{why} ({count:,})" for why, count in summary["open_reasons"].items()]
+    if len(reasons) > _MOST_REASONS:
+        reasons[_MOST_REASONS:] = ["others"]
+    still_open = f" Still open: {', '.join(reasons)}." if reasons else ""
+    return f"{fleet} finished {share} in {span}.{still_open}"
 
 
 def _latest_flow(summary: Summary) -> tuple[float, str] | None:
@@ -113,12 +117,12 @@ def _tiles(summary: Summary) -> Iterator[Tile]:
             wording.span(summary[f"{name}_s"])
             for name in ("service_time_mean", "service_time_p95", "service_time_max", "wait_mean")
         )
-        yield tile("Mean service time", mean, f"{wait} of it before the pick-up")
+        yield tile("Mean service time", mean, f"{wait} of it waiting")
         yield tile("95% served within", p95, f"the longest took {longest}")
     blocked = summary["time_shares"]["blocked"]
-    yield tile("Utilization", amount("utilization"), f"blocked for {blocked:.1%} of the time")
+    yield tile("Utilization", amount("utilization"), f"{blocked:.1%} of time blocked")
     if summary["on_time"] is not None:
-        yield tile("On time", amount("on_time"), "of all that had a deadline")
+        yield tile("On time", amount("on_time"), "of those with a deadline")
     if summary["peak_fill"] is not None:
         at_end = f"{wording.count(summary['stock_end'], 'load')} at the end"
         yield tile("Storage at its fullest", amount("peak_fill"), at_end)

@@ -83,8 +83,11 @@ def stock_changes(records: Records) -> tuple[Floats, NDArray[np.int32], NDArray[
 def value_range(scores: Floats) -> tuple[float, float, str, str]:
     """The ends of a colour scale for these scores, and their texts, which must differ."""
     known = scores[np.isfinite(scores)]
-    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
-    if high - low < 1e-9:
-        low, high = 0.0, 1.0
+    if not len(known) or np.ptp(known) < 1e-9:
+        return 0, 1, "0", "1"
+    low, high = np.percentile(known, (2, 98)).tolist()
+    below, above = "≤ ", "≥ "  # a few extremes would leave one shade for all the rest
+    if len(known) < 2_000 or high - low < 1e-9:
+        low, high, below, above = known.min(), known.max(), "", ""
     digits = max(2, 1 - int(np.floor(np.log10(high - low))))
-    return low, high, f"{low:.{digits}f}", f"{high:.{digits}f}"
+    return low, high, f"{below}{low:.{digits}f}", f"{above}{high:.{digits}f}"

@@ -33,6 +33,10 @@ class Picture:
     width: int
     height: int  # of the part that the page shows
 
+    @property
+    def is_wide(self) -> bool:
+        return self.width > CHART_SIZE[0] * DPI
+
 
 class Sheet:
     """A figure laid out in inches. Fixed margins halve the time: it is drawn only once."""
@@ -70,7 +74,7 @@ class Sheet:
             fontsize=9,
         )
 
-    def key(self, scale: Colormap, low: str, high: str, at: float = 0.25) -> None:
+    def key(self, scale: Colormap, low: str, high: str, *, at: float = 0.25) -> None:
         """A colour scale on the right, `at` inches from the foot."""
         right = 0.3 + 0.068 * len(high)
         left, inches = self.width - right - 1.3, self.figure.dpi_scale_trans
@@ -81,13 +85,13 @@ class Sheet:
         for x, text, side in ((edges[0] - 0.07, low, "right"), (edges[-1] + 0.07, high, "left")):
             self.figure.text(x, at, text, transform=inches, ha=side, va="center", size=8.5)
 
-    def save(self, folder: Path, dpi: float = DPI) -> Picture:
+    def save(self, folder: Path) -> Picture:
         path = folder / f"{self.name}.png"
         folder.mkdir(exist_ok=True)
-        self.figure.set_dpi(dpi)
+        self.figure.set_dpi(DPI)
         image = rendered(self.figure)
         image.save(path, compress_level=3)
-        return Picture(path, self.title, self.caption, image.width, int(self.height * dpi))
+        return Picture(path, self.title, self.caption, image.width, int(self.height * DPI))
 
 
 def save_headed(figure: Figure, path: Path) -> Picture:
@@ -100,6 +104,12 @@ def save_headed(figure: Figure, path: Path) -> Picture:
     image.save(path, compress_level=3)
     title = wording.sentence_case(title.rpartition(": ")[2])
     return Picture(path, title, caption, image.width, int(image.height * share))
+
+
+def abridged(name: str, width: int) -> str:
+    """Shortened in the middle, since long names tend to differ at their ends."""
+    name = wording.printable(name).replace("\n", " ")
+    return name if len(name) <= width else f"{name[: (width - 1) // 2]}…{name[-(width // 2) :]}"
 
 
 def swatches(entries: Iterable[tuple[str, str]]) -> list[Artist]:

@@ -12,9 +12,9 @@ from analysis.plots import style
 from analysis.report.answer import run_answer
 from analysis.report.charts.fleet import fleet_charts
 from analysis.report.charts.orders import order_charts
-from analysis.report.charts.stock import stock_charts
-from analysis.report.floor.maps import floor_maps, is_wide
-from analysis.report.floor.plan import floor_plan
+from analysis.report.charts.stock import location_charts, stock_charts
+from analysis.report.floor.maps import floor_maps
+from analysis.report.floor.plan import run_plan
 from analysis.report.locations import location_histories, write_locations
 from analysis.report.page import write_page
 from analysis.report.replay.clip import write_clip
@@ -30,14 +30,16 @@ _MOST_FLOWS = 200
 
 def write_run_report(result: RunResult, folder: Path, *, gif: bool = False) -> None:
     site, records, summary = result.site, result.records, result.summary
-    plan, histories = floor_plan(site.layout, records.places), location_histories(site, records)
+    plan, histories = run_plan(site.layout, records), location_histories(site, records)
     trace = records.replay
     scene = build_scene(records, trace) if trace and trace.end > trace.start else None
     if histories:
         write_locations(folder / "locations.csv", histories)
     with style.styled():
-        sheets = chain(order_charts(result), fleet_charts(result), stock_charts(result, histories))
+        sheets = chain(order_charts(result), fleet_charts(result), stock_charts(result))
         charts = [sheet.save(folder / "charts") for sheet in sheets]
+        row = len(charts) // 2 * 2  # the two that share their rows stand side by side
+        charts[row:row] = [sheet.save(folder / "charts") for sheet in location_charts(histories)]
         maps = [sheet.save(folder / "charts") for sheet in floor_maps(result, plan, histories)]
         if gif and scene:
             write_clip(folder / "replay.gif", result, plan, scene)
@@ -52,7 +54,6 @@ def write_run_report(result: RunResult, folder: Path, *, gif: bool = False) -> N
         notes=summary["notes"],
         replay=replay_context(result, plan, scene) if scene else None,
         maps=maps,
-        maps_are_wide=is_wide(plan),
         charts=charts,
         flows=flow_table(summary, _MOST_FLOWS),
         facts=list(facts(summary)),

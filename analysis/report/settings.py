@@ -20,11 +20,12 @@ def main_settings(site: Site, varied: Collection[str] = ()) -> list[tuple[str, s
         )
 
     load, unload = (wording.span(time.mean) for time in (fleet.load_time, fleet.unload_time))
-    vehicles = [wording.count(fleet.count, "vehicle")] * fixed("fleet.count")
-    vehicles += [f"{fleet.speed:g} m/s"] * fixed("fleet.speed")
-    rows = [("Fleet", " at ".join(vehicles))]
+    vehicles = wording.count(fleet.count, "vehicle") if fixed("fleet.count") else "vehicles"
+    rows = [("Fleet", vehicles + f" at {fleet.speed:g} m/s" * fixed("fleet.speed"))]
     if fixed("fleet.load_time", "fleet.unload_time"):
-        rows.append(("Handling", f"{load} to pick up, {unload} to set down"))
+        own = any(station.load_time or station.unload_time for station in site.stations.values())
+        but = "; some stations differ" if own else ""
+        rows.append(("Handling", f"{load} to pick up, {unload} to set down{but}"))
     # An own policy's name starts with a path on the author's machine.
     policies = [
         f"{part} {choice.name.rpartition(':')[2]}"
@@ -36,4 +37,4 @@ def main_settings(site: Site, varied: Collection[str] = ()) -> list[tuple[str, s
         rows.append(("Demand", f"scaled to {scenario.demand.scale:.0%}"))
     if scenario.warmup and not isinstance(scenario.warmup, str) and fixed("warmup"):
         rows.append(("Warm-up", f"{wording.span(scenario.warmup)}, left out of the figures"))
-    return [(label, text) for label, text in rows if text]
+    return [(label, text) for label, text in rows if text not in ("", "vehicles")]

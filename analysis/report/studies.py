@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,12 +20,20 @@ from analysis.report.settings import main_settings
 from analysis.studies import digest
 from analysis.studies.search import Capacity, Search
 from analysis.studies.statistics import Estimate
+from analysis.studies.targets import Target
 
 if TYPE_CHECKING:
     from analysis.studies.comparison import Comparison
 
 _MOST_TILES = 6
 _MOST_FAILURES = 20
+_HOW_TO_READ = {
+    "comparison": "Each variant's mean, and its difference from the baseline on the same demand. "
+    "A difference is clear where its interval keeps off zero.",
+    "size": "Each fleet that was tried, against the targets.",
+    "capacity": "Each amount of demand that was tried.",
+    "offered_load": "A fleet that keeps up lies on the diagonal; one below it falls behind.",
+}
 
 
 def write_comparison_report(comparison: Comparison, folder: Path) -> None:
@@ -34,13 +43,14 @@ def write_comparison_report(comparison: Comparison, folder: Path) -> None:
         headline, _, numbers = headline.rpartition(": ")
         headline, sentences = f"{headline}.", [wording.sentence_case(numbers), *sentences]
     tone: Tone = "doubtful" if comparison.failures else "plain"
+    of_keys = f" of {wording.listing(comparison.keys)}" if comparison.keys else ""
     labels = [variant.label for variant in comparison.variants]
     _write(
         folder,
         comparison,
         comparison_plots(comparison),
         comparison.keys,
-        about=f"A comparison of {wording.count(len(labels), 'variant')}",
+        about=f"{wording.count(len(labels), 'variant')}{of_keys}",
         answer=Answer(tone, headline, sentences, None, list(_variant_tiles(comparison))),
         table_title="Variants",
         table_note=wording.sentence_case(digest.sample_line(comparison)) + ".",
@@ -54,17 +64,20 @@ def write_search_report(search: Search, folder: Path) -> None:
     demand = isinstance(search, Capacity)
     said = search.bottleneck.sentence if search.bottleneck else None
     headline, *sentences = (sentence for sentence in search.verdict if sentence != said)
+    limit = search.bottleneck
+    if limit and any(len(probe.outcomes) > 1 for probe in search.probes):
+        limit = replace(limit, evidence=f"{limit.evidence.removesuffix('.')} (in one of the runs).")
     tone: Tone = "good" if search.answer and not search.answer.overloaded else "bad"
     if demand and search.answer and search.answer.value < 1:
         tone = "doubtful"
-    targets = wording.listing(map(str, search.targets)) if search.targets else "no overload"
+    targets = wording.listing(map(_in_words, search.targets)) if search.targets else "no overload"
     _write(
         folder,
         search,
         search_plots(search),
         [search.key],
         about=f"The {'most demand' if demand else 'smallest fleet'} with {targets}",
-        answer=Answer(tone, headline, sentences, search.bottleneck, list(_search_tiles(search))),
+        answer=Answer(tone, headline, sentences, limit, list(_search_tiles(search))),
         table_title="Demands tried" if demand else "Fleets tried",
         table_note="Means ± 95% intervals." * any(len(p.outcomes) > 1 for p in search.probes),
         table=digest.probe_table(search),
@@ -83,6 +96,8 @@ def _write(
     name = study.site.scenario.name
     with style.styled():
         charts = [save_headed(figure, folder / f"{file}.png") for file, figure in plots]
+    # The page has the verdict already, so it says instead how to read the picture.
+    charts = [replace(c, caption=_HOW_TO_READ.get(c.path.stem, c.caption)) for c in charts]
     failures = [f"A run failed: {failure}" for failure in study.failures[:_MOST_FAILURES]]
     write_page(
         folder,
@@ -92,9 +107,13 @@ def _write(
         assumptions=study.assumptions,
         notes=[*study.notes, *failures],
         charts=charts,
-        verdict=study.verdict,
         **context,
     )
+
+
+def _in_words(target: Target) -> str:
+    bound = wording.amount(target.figure, target.bound)
+    return f"{wording.label(target.figure)} {'≤' if target.at_most else '≥'} {bound}"
 
 
 def _variant_tiles(comparison: Comparison) -> Iterator[Tile]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,17 +12,16 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from analysis import wording
 from analysis.figures.flows import judged_shipments
-from analysis.figures.times import Floats, Rows, order_times, rows_by, rows_by_flow
+from analysis.figures.times import Floats, order_times, rows_by, rows_by_flow
 from analysis.plots import style
 from analysis.plots.throughput import draw_backlog, draw_rates
-from analysis.report.picture import Sheet, swatches
+from analysis.report.picture import Sheet, abridged, swatches
 from scenarios.site import OrderType
 from sim.records import Records
 
 if TYPE_CHECKING:
     from analysis.running import RunResult
 
-_MOST_ROWS = 10
 _MOST_DOTS = 500
 _PARTS = (
     ("Waiting for a vehicle", style.ORANGE),
@@ -41,7 +41,7 @@ def order_charts(result: RunResult) -> Iterator[Sheet]:
         yield _service_times(records)
         yield _service_parts(records)
     if used := deadline_shares(records):
-        yield _deadlines(used, result.summary["flows"])
+        yield _deadlines(result, used)
 
 
 def _rates(records: Records) -> Sheet:
@@ -100,10 +100,10 @@ def service_parts(records: Records) -> dict[str, Floats]:
 
 def _service_parts(records: Records) -> Sheet:
     parts = service_parts(records)
-    names, note = _worst({name: seconds.sum() for name, seconds in parts.items()}, "slowest")
+    names, note = _worst({name: seconds.sum() for name, seconds in parts.items()}, "slowest", 10)
     caption = f"The mean order of each flow and type. Travel includes being blocked.{note}"
     sheet = Sheet("service-parts", "Where the service time goes", caption)
-    axes = _rows_axes(sheet, names, right=0.75, top=0.5)
+    axes = _rows_axes(sheet, names)
     seconds = np.array([parts[name] for name in names])
     unit = _duration_axis(axes, seconds.sum(axis=1).max(), "Mean service time")
     lefts = seconds.cumsum(axis=1) - seconds
@@ -116,61 +116,62 @@ def _service_parts(records: Records) -> Sheet:
     return sheet
 
 
-def deadline_shares(records: Records) -> dict[str, Floats]:
-    """For each flow with deadlines, how much of its allowed time each truck or order took."""
-    groups: dict[str, Rows] = rows_by_flow(records)
+def deadline_shares(records: Records) -> dict[str, tuple[Floats, Floats]]:
+    """By flow: when each truck or order came, and the share of its allowed time that it took."""
     in_a_flow = records.orders.flow >= 0
     used = {}
-    for name, rows in groups.items():
+    for name, rows in rows_by_flow(records).items():
         rows_due = rows[~np.isnan(records.orders.due[rows])]
-        # An order type gets a row only for deadlines that no flow's row shows.
+        # An order type is shown only for deadlines that belong to no flow.
         if not len(rows_due) or (name not in records.flows and in_a_flow[rows_due].all()):
             continue
         sent = judged_shipments(records, rows)
         taken = np.fmin(sent.done, records.end) - sent.released
         if len(taken):
-            used[name] = np.sort(taken / np.maximum(sent.due - sent.released, 1))
+            used[name] = sent.released, taken / np.maximum(sent.due - sent.released, 1)
     return used
 
 
-def _deadlines(used: dict[str, Floats], flows: dict[str, dict[str, float]]) -> Sheet:
-    names, note = _worst({name: -flows[name]["on_time"] for name in used}, "latest")
-    caption = f"A dot is a truck, or an order with a deadline of its own.{note}"
+def _deadlines(result: RunResult, used: dict[str, tuple[Floats, Floats]]) -> Sheet:
+    on_time = {name: result.summary["flows"][name]["on_time"] for name in used}
+    names, note = _worst({name: -share for name, share in on_time.items()}, "latest", 6)
+    caption = f"A mark is a truck, or an order with a deadline of its own.{note}"
     sheet = Sheet("deadlines", "Each flow against its deadline", caption)
-    axes = _rows_axes(sheet, names, right=1.15, top=0.36)
-    most = min(max(1.25, *(used[name][-1] * 1.04 for name in names)), 5)
-    for row, name in enumerate(names):
-        shares = used[name]
-        shares = shares[np.linspace(0, len(shares) - 1, min(len(shares), _MOST_DOTS)).astype(int)]
-        heights = row + (np.arange(len(shares)) * 0.618034 % 1 - 0.5) * 0.55
-        for late, colour in ((False, style.BLUE), (True, style.RED)):
-            chosen = (shares > 1) == late
-            axes.plot(
-                np.minimum(shares[chosen], most), heights[chosen], "o",
-                color=colour, markersize=4, markeredgewidth=0, alpha=0.6, clip_on=False,
-            )  # fmt: skip
-        text = f"  {wording.amount('on_time', flows[name]['on_time'])} on time"
-        axes.text(most, row, text, va="center", size=9)
-    axes.axvline(1, color=style.INK, linewidth=1)
-    axes.text(1, 1.02, "Deadline", transform=axes.get_xaxis_transform(), ha="center", size=9)
-    beyond = " (500% or more at the edge)" if most == 5 else ""
-    axes.set(xlim=(0, most), xlabel=f"Share of the allowed time{beyond}")
-    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2.5, 5, 10]))
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes = sheet.axes(left=0.85, top=0.2 + 0.17 * math.ceil(len(names) / 2))
+    unit = style.time_axis(axes, result.records.end)
+    for index, name in enumerate(names):
+        time, share = used[name]
+        # An even sample by rank keeps the best, the worst and the share that is late.
+        ranks = np.linspace(0, len(share) - 1, min(len(share), _MOST_DOTS)).astype(int)
+        rows = np.argsort(share)[ranks]
+        label = f"{abridged(name, 20)}: {wording.amount('on_time', on_time[name])} on time"
+        look: Any = {"markersize": 5 if len(rows) < 100 else 3, "markeredgewidth": 0, "alpha": 0.8}
+        marker, colour = style.MARKERS[index % len(style.MARKERS)], style.PALETTE[index]
+        axes.plot(
+            time[rows] / unit, share[rows], marker, color=colour, label=label, clip_on=False, **look
+        )
+    sheet.legend(axes.get_lines(), columns=2)
+    top = max(1.25, axes.dataLim.y1 * 1.08)
+    axes.axhspan(1, top, color=style.RED, alpha=0.07, linewidth=0)
+    axes.axhline(1, color=style.RED, linewidth=1)
+    axes.text(0.008, 0.98, "Late", transform=axes.transAxes, color=style.RED, size=9, va="top")
+    axes.set(ylim=(0, top), ylabel="Share of the allowed time")
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2.5, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return sheet
 
 
-def _worst(badness: dict[str, float], word: str) -> tuple[list[str], str]:
-    """The names that get a row, and a note if some do not."""
-    if len(badness) <= _MOST_ROWS:
+def _worst(badness: dict[str, float], word: str, most: int) -> tuple[list[str], str]:
+    """The names that are shown, and a note if some are not."""
+    if len(badness) <= most:
         return list(badness), ""
-    names = sorted(badness, key=lambda name: -badness[name])[:_MOST_ROWS]
-    return names, f" The {_MOST_ROWS} {word} of {len(badness):,}."
+    names = sorted(badness, key=lambda name: -badness[name])[:most]
+    return names, f" The {most} {word} of {len(badness):,}."
 
 
-def _rows_axes(sheet: Sheet, names: list[str], right: float, top: float) -> Axes:
-    labels = [style.shorten(name, 20) for name in names]
-    axes = sheet.axes(left=0.3 + 0.078 * max(map(len, labels)), right=right, top=top)
+def _rows_axes(sheet: Sheet, names: list[str]) -> Axes:
+    labels = [abridged(name, 24) for name in names]
+    axes = sheet.axes(left=0.3 + 0.078 * max(map(len, labels)), right=0.75, top=0.5)
     spare = max(3 - len(names), 0) / 2
     axes.set_yticks(range(len(names)), labels, color=style.INK, size=9)
     axes.set_ylim(len(names) - 0.5 + spare, -0.5 - spare)

@@ -13,7 +13,7 @@ from analysis.figures.times import Floats
 from analysis.plots import style
 from analysis.report import colours
 from analysis.report.locations import Histories, stock_changes, value_range
-from analysis.report.picture import Sheet
+from analysis.report.picture import Sheet, abridged
 from sim.records import Records
 
 if TYPE_CHECKING:
@@ -23,10 +23,7 @@ _MOST_ROWS = 450  # about one for each pixel
 _MOST_NAMES = 12
 
 
-def stock_charts(result: RunResult, histories: Histories | None) -> Iterator[Sheet]:
-    records, locations = result.records, result.site.layout.locations
-    if locations:
-        yield _total(records, sum(location.capacity for location in locations))
+def location_charts(histories: Histories | None) -> Iterator[Sheet]:
     if histories is None:
         return
     caption = "A row for each location, the fullest first. The numbers are in locations.csv."
@@ -37,6 +34,11 @@ def stock_charts(result: RunResult, histories: Histories | None) -> Iterator[She
         caption = "The storage neuron's latest score, with the rows in the same order."
         sheet = Sheet("location-availability", "Availability of each location", caption)
         yield _rows(sheet, histories, order, scores, colours.AVAILABILITY, value_range(scores))
+
+
+def stock_charts(result: RunResult) -> Iterator[Sheet]:
+    if locations := result.site.layout.locations:
+        yield _total(result.records, sum(location.capacity for location in locations))
 
 
 def _total(records: Records, slots: int) -> Sheet:
@@ -69,7 +71,7 @@ def _rows(
 ) -> Sheet:
     count, time = len(order), histories.time
     named = np.linspace(0, count - 1, count if count <= _MOST_NAMES else 6).astype(int)
-    labels = [style.shorten(histories.names[row], 16) for row in order[named]]
+    labels = [abridged(histories.names[row], 16) for row in order[named]]
     axes = sheet.axes(left=max(0.3 + 0.075 * max(map(len, labels)), 0.75))
     end = max(time[-1], 1)
     unit = style.time_axis(axes, end)

@@ -14,12 +14,13 @@ from analysis import wording
 from analysis.figures.times import Floats
 from analysis.plots import style
 from analysis.report import colours
-from analysis.report.floor.plan import FloorPlan, Mark, boxes
-from analysis.report.picture import SHADES, Sheet
+from analysis.report.floor.plan import SHELF_SIZE, FloorPlan, Mark, boxes
+from analysis.report.picture import SHADES, Sheet, abridged
 
+NAME_WIDTH = 20
 _MARGIN, _FOOT = 0.3, 0.42  # inches: for names round the floor, and for a key under it
 _LABEL_SIZE = 7.5
-_MOST_LABELS = 80
+_MOST_LABELS = 150
 
 
 class FloorSheet(Sheet):
@@ -55,20 +56,28 @@ class FloorSheet(Sheet):
         path = Path(lines.reshape(-1, 2), codes)
         self.floor.add_artist(PathPatch(path, edgecolor=colour, linewidth=points, **look))
 
-    def shade(self, rows: Floats, shares: Floats, scale: Colormap) -> list[PathPatch]:
-        return [self.fill(rows[chosen], scale(share)) for share, chosen in shades(shares)]
+    def shade(self, rows: Floats, shares: Floats, scale: Colormap, **look: Any) -> list[PathPatch]:
+        return [self.fill(rows[chosen], scale(share), **look) for share, chosen in shades(shares)]
+
+    def _outline_locations(self) -> None:
+        """On a network they lie on the lanes, and a pale one would be lost there."""
+        if not self.plan.is_grid:
+            self.fill(
+                self.plan.locations, "none", edgecolor=colours.OUTLINE, linewidth=0.6, zorder=3
+            )
 
     def draw_marks(self) -> None:
         """Docks, chargers and parking places, with the docks' names."""
         plan = self.plan
-        size = max(plan.cell * 0.88, 0.045 / self.inches)
-        for role, (_, fill, outline) in colours.ROLES.items():
+        self._outline_locations()
+        size = max(plan.cell * (1 if plan.is_grid else SHELF_SIZE), 0.045 / self.inches)
+        for role, (_, fill, outline) in reversed(colours.ROLES.items()):
             centres = np.array([(mark.x, mark.y) for mark in plan.marks if mark.role == role])
             if len(centres):
                 self.fill(boxes(centres, size), fill, edgecolor=outline, linewidth=0.6, zorder=3)
         for mark in plan.marks:
             if any(mark.side):
-                self.label(mark, colours.ROLES[mark.role][2])
+                self.label(mark, colours.ROLES[mark.role][2] if mark.role else style.GREY)
 
     def draw_arrows(self, colour: str = "#8D97A3") -> None:
         lines = self.plan.one_way
@@ -79,11 +88,11 @@ class FloorSheet(Sheet):
         barbs = [np.hstack([tips - ahead + side, tips]) for side in (aside, -aside)]
         self.stroke(np.concatenate(barbs), colour, 0.8, zorder=4)
 
-    def label(self, mark: Mark, colour: str, **look: Any) -> None:
+    def label(self, mark: Mark, colour: str, gap: float = 0, **look: Any) -> None:
         """Write a name beside its place, unless it would run into another."""
-        text = style.shorten(mark.name, 22)
+        text = abridged(mark.name, NAME_WIDTH)
         half = len(text) * _LABEL_SIZE * 0.33 + 1
-        gap = max(self.points(self.plan.cell * 0.7), 2) + 2
+        gap = gap or max(self.points(self.plan.cell * (0.75 if self.plan.is_grid else 0.5)), 2) + 3
         across, up = mark.side[0] * (gap + half), mark.side[1] * (gap + _LABEL_SIZE * 0.6)
         left, _, right, _ = map(self.points, self.plan.bounds)
         reach = (self.width * 72 - (right - left)) / 2 - half

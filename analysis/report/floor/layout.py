@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +18,15 @@ from analysis.output.folder import OutputFolder
 from analysis.plots import style
 from analysis.report import colours
 from analysis.report.floor.drawing import FloorSheet
-from analysis.report.floor.plan import Mark, boxes, floor_plan, place_labels
+from analysis.report.floor.plan import (
+    NAME_ONLY,
+    SHELF_SIZE,
+    Mark,
+    boxes,
+    floor_plan,
+    free_side,
+    place_labels,
+)
 from scenarios.site import Layout
 
 if TYPE_CHECKING:
@@ -39,10 +47,12 @@ def write_layout_picture(checked: Check, out: str | Path) -> Path:
 
 def layout_sheet(checked: Check) -> FloorSheet:
     layout, facts = checked.layout, dict(checked.rows)
-    plan = floor_plan(layout)
+    plan = floor_plan(
+        layout, () if layout.cell_size else place_labels(layout), also=checked.unserved
+    )
     title = checked.site.scenario.name if checked.site else checked.inputs[0].name
     caption = "  ·  ".join(facts[label] for label in ("Layout", "Floor") if label in facts)
-    sheet = FloorSheet("layout", title, caption, plan, 11, top=0.4)
+    sheet = FloorSheet("layout", title, caption, plan, 11, top=0.45)
     key = [*_draw_storage(sheet, layout), *_draw_network(sheet, layout)]
     sheet.draw_marks()
     key += [
@@ -51,8 +61,12 @@ def layout_sheet(checked: Check) -> FloorSheet:
         if any(mark.role == role for mark in plan.marks)
     ]
     key += _draw_left_out(sheet, checked)
-    _name_places(sheet, layout)
-    sheet.legend(key, columns=7)
+    if plan.is_grid:
+        _number_cells(sheet)
+        key.append(Patch(label="Wall", color=colours.WALL))
+    else:
+        _name_nodes(sheet, layout, checked.dropped)
+    sheet.legend(key, columns=6)
     return sheet
 
 
@@ -91,39 +105,43 @@ def _draw_network(sheet: FloorSheet, layout: Layout) -> Iterator[Artist]:
 
 
 def _draw_left_out(sheet: FloorSheet, checked: Check) -> Iterator[Artist]:
-    if not checked.dropped:
-        return
-    cell, tint = sheet.plan.cell, to_rgba(style.RED, 0.3)
-    centres = _points(checked.layout, sorted(checked.dropped))
-    sheet.fill(boxes(centres, cell), tint, edgecolor=style.RED, linewidth=0.7, zorder=5)
-    label = f"Unreachable ({wording.count(len(centres), 'node')})"
-    yield Patch(label=label, facecolor=tint, edgecolor=style.RED)
+    nodes, shelves = _points(checked.layout, sorted(checked.dropped)), np.array(checked.unserved)
+    for centres, colour, label in (
+        (nodes, style.RED, f"Unreachable: {wording.count(len(nodes), 'node')}"),
+        (shelves, style.PURPLE, f"Storage out of reach: {wording.count(len(shelves), 'cell')}"),
+    ):
+        if len(centres):
+            tint, squares = to_rgba(colour, 0.35), boxes(centres, sheet.plan.cell * SHELF_SIZE)
+            sheet.fill(squares, tint, edgecolor=colour, linewidth=0.6, zorder=5)
+            yield Patch(label=label, facecolor=tint, edgecolor=colour)
 
 
-def _name_places(sheet: FloorSheet, layout: Layout) -> None:
-    """On a grid, the rows and columns; elsewhere the stations, and all nodes if they are few."""
-    if cell := layout.cell_size:
-        left, top, right, bottom = sheet.plan.bounds
-        step = next(s for s in (5, 10, 20, 50, 100, 500, 10**6) if sheet.points(s * cell) > 36)
-        for column in range(0, int(right / cell), step):
-            sheet.label(
-                Mark("", f"c{column}", column * cell, top + 0.7 * cell, (0, -1)),
-                style.GREY,
-                weight="normal",
-            )
-        for row in range(0, int(bottom / cell), step):
-            sheet.label(
-                Mark("", f"r{row}", left + 0.7 * cell, row * cell, (-1, 0)),
-                style.GREY,
-                weight="normal",
-            )
-        return
-    labels, docks = place_labels(layout), {*layout.inbound, *layout.outbound}
-    named = [*labels, *layout.chargers, *(location.node for location in layout.locations)]
-    named += list(layout.graph) if len(layout.graph) <= _MOST_NAMED_NODES else []
-    for node in dict.fromkeys(name for name in named if name not in docks):
-        x, y = _points(layout, [node])[0]
-        sheet.label(Mark("", labels.get(node, node), x, y, (0, 1)), style.INK, weight="normal")
+def _number_cells(sheet: FloorSheet) -> None:
+    """Rows and columns, as the names of cells have them."""
+    cell, (left, top, right, bottom) = sheet.plan.cell, sheet.plan.bounds
+    step = next(s for s in (5, 10, 20, 50, 100, 500, 10**6) if sheet.points(s * cell) > 36)
+    columns, rows = (
+        [n for n in range(0, int(high / cell), step) if n * cell > low]
+        for low, high in ((left, right), (top, bottom))
+    )
+    marks = [Mark(NAME_ONLY, f"c{column}", column * cell, top, (0, -1)) for column in columns]
+    marks += [Mark(NAME_ONLY, f"r{row}", left, row * cell, (-1, 0)) for row in rows]
+    for mark in marks:
+        sheet.label(mark, style.GREY, gap=3, weight="normal")
+
+
+def _name_nodes(sheet: FloorSheet, layout: Layout, dropped: Iterable[str]) -> None:
+    """Those that have a role or a fault, and all others if they are few."""
+    labels, written = place_labels(layout), {m.name for m in sheet.plan.marks if any(m.side)}
+    marked = [*labels, *layout.chargers, *sorted(dropped), *(at.node for at in layout.locations)]
+    gaps = dict.fromkeys([*marked, *layout.parking], 0)
+    if len(layout.graph) <= _MOST_NAMED_NODES:
+        gaps |= {node: 3 for node in layout.graph if node not in gaps}
+    for node, gap in gaps.items():
+        if (name := labels.get(node, node)) not in written:
+            x, y = _points(layout, [node])[0]
+            mark = Mark(NAME_ONLY, name, x, y, free_side(layout, node))
+            sheet.label(mark, style.GREY if gap else style.INK, gap, weight="normal")
 
 
 def _points(layout: Layout, names: list[str]) -> np.typing.NDArray[np.float64]:

@@ -13,19 +13,13 @@ from analysis.figures.times import HOUR, Floats, measured_time
 from analysis.plots import style
 from analysis.report import colours
 from analysis.report.floor.drawing import FloorSheet, shades
-from analysis.report.floor.plan import FloorPlan, Mark, arc_lines, place_labels
+from analysis.report.floor.plan import FloorPlan, arc_lines, place_labels
 from analysis.report.locations import Histories, value_range
 
 if TYPE_CHECKING:
     from analysis.running import RunResult
 
 _NAMED = 3
-
-
-def is_wide(plan: FloorPlan) -> bool:
-    """Whether its maps need the whole width of the page."""
-    across, up = plan.size
-    return across > 2.2 * up and across > 70 * plan.cell
 
 
 def floor_maps(
@@ -49,7 +43,11 @@ def floor_maps(
 
 
 def _sheet(name: str, title: str, caption: str, plan: FloorPlan) -> FloorSheet:
-    return FloorSheet(name, title, caption, plan, 11 if is_wide(plan) else 6)
+    """A large floor gets the whole width of the page, unless it would then be too tall."""
+    across, up = plan.size
+    return FloorSheet(
+        name, title, caption, plan, 11 if across > max(70 * plan.cell, 1.35 * up) else 6
+    )
 
 
 def _by_location(sheet: FloorSheet, shares: Floats, scale: Colormap, *ends: str) -> FloorSheet:
@@ -70,7 +68,7 @@ def _traffic(result: RunResult, plan: FloorPlan) -> FloorSheet:
     most = passes.max() / measured_time(records) * HOUR
     sheet = _sheet("map-traffic", "Traffic", "Vehicles an hour, both directions together.", plan)
     sheet.fill(plan.locations, colours.SHELF)
-    widest = np.clip(sheet.points(plan.cell * 0.75), 1.5, 9)
+    widest = np.clip(sheet.points(plan.cell * 0.75), 2, 9)
     for share, chosen in shades(passes / passes.max()):
         sheet.stroke(lines[chosen], colours.TRAFFIC(share), widest * (0.35 + 0.65 * share**0.5))
     sheet.draw_marks()
@@ -87,8 +85,10 @@ def _blocked(result: RunResult, plan: FloorPlan) -> FloorSheet:
     spans = [f"{n} ({wording.span(blocked[p])})" for n, p in zip(names, worst, strict=False)]
     caption = "No vehicle had to wait for another."
     if spans:
-        caption = f"Where vehicles waited for others: most at {wording.listing(spans)}."
-    sheet = _sheet("map-blocked", "Blocked time", caption, plan)
+        caption = f"Most at {wording.listing(spans)}."
+    if result.bottleneck.places:
+        caption += f" A ring marks the limit: {result.bottleneck.name}."
+    sheet = _sheet("map-blocked", "Where vehicles were blocked", caption, plan)
     sheet.fill(plan.locations, colours.SHELF)
     sheet.draw_marks()
     if spans:
@@ -112,8 +112,3 @@ def _ring_limit(sheet: FloorSheet, result: RunResult) -> None:
     sheet.floor.scatter(
         x, y, size**2, "none", edgecolors=style.INK, linewidths=1.3, zorder=6, clip_on=False
     )
-    _, low, _, high = sheet.plan.bounds
-    inward = 1 if y[0] < (low + high) / 2 else -1
-    beside = y[0] + inward * size / 3 / sheet.points(1)
-    plate = {"boxstyle": "round,pad=0.25", "facecolor": style.INK, "linewidth": 0}
-    sheet.label(Mark("", "The limit", x[0], beside, (0, inward)), "white", bbox=plate)

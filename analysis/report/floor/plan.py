@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,10 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.figures.times import Floats, Rows
-from scenarios.site import Layout, Point
-from sim.records import Places
+from scenarios.site import Layout, OrderType, Point
+from sim.records import Places, Records
 
 SHELF_SIZE = 0.86  # of a cell, which leaves a gap between neighbours
+NAME_ONLY = ""  # the role of a mark that has no box
+_MOST_NAMES = 30
 
 
 @dataclass(frozen=True)
@@ -60,18 +62,26 @@ class FloorPlan:
         return right - left, top - bottom
 
 
-def floor_plan(layout: Layout, places: Places | None = None) -> FloorPlan:
-    """With a run's `places`, the plan has the parking bays that it added."""
+def run_plan(layout: Layout, records: Records) -> FloorPlan:
+    """With the bays that the run added and the stations that it used."""
+    return floor_plan(layout, _stops(records), records.places)
+
+
+def floor_plan(
+    layout: Layout, stops: Iterable[str], places: Places | None = None, also: Iterable[Point] = ()
+) -> FloorPlan:
+    """`also` are further cells that must be in the picture."""
     points = {name: (node["x"], node["y"]) for name, node in layout.graph.nodes(data=True)}
     is_grid = layout.cell_size is not None
     lanes, one_way = _lanes(layout, points)
     nodes, shelving = _table(list(points.values()), 2), _shelving(layout)
     bays, spurs = _bays(places, points)
-    used = np.concatenate([nodes, shelving.centres])
+    used = np.concatenate([nodes, shelving.centres, _table(list(also), 2)])
     corners = np.concatenate([used, lanes.reshape(-1, 2), spurs.reshape(-1, 2)])
     low, high = (corners.min(axis=0), corners.max(axis=0)) if len(corners) else np.zeros((2, 2))
-    cell = layout.cell_size or _node_size(layout, points, float((high - low).max()))
-    margin = cell * (0.7 if is_grid else 0.9)
+    extent = float((high - low).max())
+    cell = layout.cell_size or _node_size(layout, points, extent)
+    margin = cell / 2 + max(cell * 0.25, extent / 170)
     (left, bottom), (right, top) = (low - margin).tolist(), (high + margin).tolist()
     return FloorPlan(
         bounds=(left, bottom, right, top),
@@ -83,7 +93,7 @@ def floor_plan(layout: Layout, places: Places | None = None) -> FloorPlan:
         one_way=one_way,
         shelving=shelving,
         locations=_location_boxes(shelving, cell),
-        marks=[*bays, *_marks(layout, points, low + cell, high - cell)],
+        marks=[*bays, *_marks(layout, points, stops, low + cell, high - cell)],
     )
 
 
@@ -118,7 +128,9 @@ def _node_size(layout: Layout, points: dict[str, Point], extent: float) -> float
     ends = _table([(*points[start], *points[end]) for start, end in layout.graph.edges], 4)
     lengths = np.hypot(*(ends[:, 2:] - ends[:, :2]).T)
     spacing = np.percentile(lengths[lengths > 0], 30) if lengths.any() else np.inf
-    return float(np.clip(0.85 * spacing, extent / 400, max(extent / 40, 1.3)))
+    return float(
+        np.clip(0.85 * spacing, extent / 400, max(extent / 40, min(extent / 22, 1.3), 0.1))
+    )
 
 
 def _strips(centres: Floats, cell: float) -> Floats:
@@ -162,6 +174,16 @@ def _bays(places: Places | None, nodes: dict[str, Point]) -> tuple[list[Mark], F
     return marks, arc_lines(places)[np.isin(places.arc_from, bays)]
 
 
+def _stops(records: Records) -> list[str]:
+    """Where loads were picked up or set down, storage apart."""
+    orders = records.orders
+    ends = np.append(
+        orders.origin[orders.type != OrderType.RETRIEVE],
+        orders.destination[orders.type != OrderType.STORE],
+    )
+    return [records.places.names[place] for place in np.unique(ends[ends >= 0])]
+
+
 def arc_lines(places: Places) -> Floats:
     ends = places.arc_from, places.arc_to
     return np.column_stack([axis[end] for end in ends for axis in (places.x, places.y)])
@@ -172,25 +194,45 @@ def place_labels(layout: Layout) -> dict[str, str]:
     return {node: alias for alias, node in reversed(layout.aliases.items())}
 
 
-def _marks(layout: Layout, points: dict[str, Point], low: Floats, high: Floats) -> Iterator[Mark]:
-    labels = place_labels(layout)
-    up = (0, -1 if layout.cell_size else 1)
-    roles = {
-        "parking": layout.parking,
-        "charger": layout.chargers,
-        "inbound": layout.inbound,
-        "outbound": layout.outbound,
-    }
-    for role, nodes in roles.items():
-        for node in nodes:
-            (x, y), name = points[node], labels.get(node, node)
-            outward = {
-                (0, -1): y < low[1],
-                (0, 1): y > high[1],
-                (-1, 0): x < low[0] and len(name) <= 3,  # the margin has no room for more
-                (1, 0): x > high[0] and len(name) <= 3,
-            }
-            sides = [side for side, at_edge in outward.items() if at_edge]
-            side = up if up in sides or not sides else sides[0]
-            named = role in ("inbound", "outbound")
-            yield Mark(role, name, x, y, side if named else (0, 0))
+def _marks(
+    layout: Layout, points: dict[str, Point], stops: Iterable[str], low: Floats, high: Floats
+) -> Iterator[Mark]:
+    """Of two names that would overlap, the earlier is written."""
+    labels, docks = place_labels(layout), (*layout.inbound, *layout.outbound)
+    shelves = [] if layout.cell_size else [location.node for location in layout.locations]
+    taken = {*docks, *layout.chargers, *shelves}
+    stations = [node for node in stops if node not in taken]
+    for role, nodes, named in (
+        ("parking", layout.parking, False),
+        ("charger", layout.chargers, False),
+        ("inbound", layout.inbound, True),
+        ("outbound", layout.outbound, True),
+        ("station", stations, len(stations) <= _MOST_NAMES),
+        (NAME_ONLY, shelves if len(shelves) <= _MOST_NAMES else [], True),
+    ):
+        for node in dict.fromkeys(nodes):
+            name, side = labels.get(node, node), (0, 0)
+            if named and layout.cell_size:
+                side = _outward(layout, node, points[node], low, high)
+            elif named:
+                side = free_side(layout, node)
+            yield Mark(role, name, *points[node], side)
+
+
+def _outward(layout: Layout, node: str, point: Point, low: Floats, high: Floats) -> tuple[int, int]:
+    """On a grid a name goes outside the wall, or else away from the floor."""
+    x, y = point
+    sides = {(0, -1): y < low[1], (0, 1): y > high[1], (-1, 0): x < low[0], (1, 0): x > high[0]}
+    side = next((side for side, at_edge in sides.items() if at_edge), free_side(layout, node))
+    return (0, -1) if all(side) else side
+
+
+def free_side(layout: Layout, node: str) -> tuple[int, int]:
+    """Above or below a node, where no edge is in the way."""
+    graph = layout.graph
+    here, taken = graph.nodes[node], set()
+    for other in (*graph.pred[node], *graph.succ[node]):
+        across, up = (graph.nodes[other][axis] - here[axis] for axis in "xy")
+        if abs(up) > abs(across):
+            taken.add((0, 1 if up > 0 else -1))
+    return next((side for side in ((0, 1), (0, -1)) if side not in taken), (1, 1))

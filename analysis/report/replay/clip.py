@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb
 from PIL import Image
 
@@ -20,7 +20,7 @@ from analysis.report.floor.drawing import FloorSheet
 from analysis.report.floor.plan import SHELF_SIZE, FloorPlan, boxes
 from analysis.report.picture import snapshot, swatches
 from analysis.report.replay.embedding import clock, vehicle_size
-from analysis.report.replay.scene import Scene
+from analysis.report.replay.scene import Pose, Scene
 
 if TYPE_CHECKING:
     from analysis.running import RunResult
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 FRAMES, FRAME_MS = 200, 60
 EXCERPT = 96.0  # seconds, which then play at eight times their speed
 LONGEST = 600.0  # seconds: a stretch up to this long is shown whole
+TRAIL_MS = 6_000  # of the run
 _DPI = 100
 _BODY = np.array([(-0.5, -0.5), (0.3, -0.5), (0.5, -0.25), (0.5, 0.25), (0.3, 0.5), (-0.5, 0.5)])
 _LOAD = np.array([(-0.32, -0.28), (0.22, -0.28), (0.22, 0.28), (-0.32, 0.28)])
@@ -53,47 +54,55 @@ def clip_times(scene: Scene) -> Floats:
     return np.asarray(starts[counts.argmax()] + np.linspace(0, EXCERPT * 1000, FRAMES))
 
 
-def _frames(
-    result: RunResult, plan: FloorPlan, scene: Scene, times: Floats
-) -> Iterator[Image.Image]:
-    speed = (times[1] - times[0]) / FRAME_MS
+def _still(result: RunResult, plan: FloorPlan, scene: Scene, speed: float) -> FloorSheet:
     vehicles = wording.count(len(scene.drives), "vehicle")
     caption = f"{vehicles}, at {wording.number(round(speed, 1), 1)} times their speed"
     sheet = FloorSheet("replay", result.summary["name"] or "Replay", caption, plan, 9, top=0.2)
-    present = np.concatenate([spells.state for spells in scene.spells])
-    sheet.legend(swatches(look for use, look in colours.STATES.items() if use in present), 7)
+    key = [colours.STATES[state] for state in scene.states] + [("Load", colours.LOAD)]
+    sheet.legend(swatches(key), len(key))
     sheet.draw_marks()
     sheet.draw_arrows()
-    cells = boxes(plan.shelving.centres, plan.cell * SHELF_SIZE)
-    drawn = plan.shelving.fill(scene.stock.at(times[0]))
-    sheet.shade(cells, drawn, colours.STOCK)
     sheet.figure.set_dpi(_DPI)
+    return sheet
+
+
+def _frames(
+    result: RunResult, plan: FloorPlan, scene: Scene, times: Floats
+) -> Iterator[Image.Image]:
+    """The floor is drawn once, and each frame paints over a copy of it."""
+    sheet = _still(result, plan, scene, (times[1] - times[0]) / FRAME_MS)
     canvas: Any = FigureCanvasAgg(sheet.figure)
     canvas.draw()
     floor = canvas.copy_from_bbox(sheet.figure.bbox)
-
-    fleet = PolyCollection([], edgecolors=style.INK, linewidths=0.4, snap=False, clip_on=False)
-    sheet.floor.add_collection(fleet, autolim=False)
-    stamp = sheet.foot_text(sheet.width - 0.3, "", ha="right", size=10, color=style.INK)
+    cells = boxes(plan.shelving.centres, plan.cell * SHELF_SIZE)
+    drawn = np.full(len(cells), np.nan)
     size = np.array(vehicle_size(result.site, plan))
     size *= max(1, 0.09 / sheet.inches / size.max())
+    trails = LineCollection([], linewidths=sheet.points(size[1] / 3), alpha=0.3, capstyle="round")
+    fleet = PolyCollection([], edgecolors=style.INK, linewidths=0.4, snap=False, clip_on=False)
+    for layer in (trails, fleet):
+        sheet.floor.add_collection(layer, autolim=False)
+    stamp = sheet.foot_text(sheet.width - 0.3, "", ha="right", size=10, color=style.INK)
     for time in times:
         canvas.restore_region(floor)
         fill = plan.shelving.fill(scene.stock.at(time))
         if (changed := fill != drawn).any():
-            for patch in sheet.shade(cells[changed], fill[changed], colours.STOCK):
+            for patch in sheet.shade(cells[changed], fill[changed], colours.STOCK, snap=True):
                 sheet.floor.draw_artist(patch)
             floor, drawn = canvas.copy_from_bbox(sheet.figure.bbox), fill
-        shapes, fills = zip(*_vehicle_shapes(scene, time, size), strict=True)
+        poses = list(scene.poses(time))
+        trails.set_segments([scene.trail(v, time - TRAIL_MS, time) for v in range(len(poses))])
+        trails.set_color([colours.STATES[pose.state][1] for pose in poses])
+        shapes, fills = zip(*_vehicle_shapes(poses, size), strict=True)
         fleet.set(verts=shapes, facecolor=fills)
         stamp.set_text(clock(scene.start + time / 1000, result.records.end))
-        sheet.floor.draw_artist(fleet)
-        sheet.figure.draw_artist(stamp)
+        for artist in (trails, fleet, stamp):
+            sheet.figure.draw_artist(artist)
         yield snapshot(canvas)
 
 
-def _vehicle_shapes(scene: Scene, time: float, size: Floats) -> Iterator[tuple[Floats, str]]:
-    for pose in scene.poses(time):
+def _vehicle_shapes(poses: list[Pose], size: Floats) -> Iterator[tuple[Floats, str]]:
+    for pose in poses:
         cos, sin = np.cos(pose.heading), np.sin(pose.heading)
         turn = np.array([(cos, sin), (-sin, cos)])
         yield (_BODY * size) @ turn + (pose.x, pose.y), colours.STATES[pose.state][1]
@@ -103,9 +112,14 @@ def _vehicle_shapes(scene: Scene, time: float, size: Floats) -> Iterator[tuple[F
 
 def _palette(first: Image.Image) -> Image.Image:
     """The first frame's colours, and those that may appear only later."""
-    later = [colour for _, colour in colours.STATES.values()] + [colours.LOAD, colours.GROUND]
-    exact = [*map(to_rgb, later), *colours.STOCK(np.linspace(0, 1, 8))[:, :3]]
-    found = first.quantize(128 - len(exact), Image.Quantize.MAXCOVERAGE).getpalette() or []
+    states = np.array([to_rgb(colour) for _, colour in colours.STATES.values()])
+    roles = [fill for _, fill, _ in colours.ROLES.values()]
+    fixed = [*map(to_rgb, (colours.GROUND, colours.WALL, colours.LOAD, *roles)), *states]
+    later = [*(0.7 + 0.3 * states), *colours.STOCK(np.linspace(0, 1, 8))[:, :3]]
+    exact = np.rint(255 * np.array([*fixed, *later]))
+    found = np.reshape(first.quantize(100, Image.Quantize.MAXCOVERAGE).getpalette() or [], (-1, 3))
+    # Pillow's matching is coarse: it might take a near neighbour in place of the exact colour.
+    distinct = found[abs(found[:, None] - exact).max(axis=2).min(axis=1) > 6]
     palette = Image.new("P", (1, 1))
-    palette.putpalette([round(255 * part) for colour in exact for part in colour] + found)
+    palette.putpalette(np.concatenate([exact, distinct]).astype(np.uint8).tobytes())
     return palette

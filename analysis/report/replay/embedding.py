@@ -5,7 +5,6 @@ from __future__ import annotations
 import base64
 import zlib
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,8 +15,9 @@ from analysis import wording
 from analysis.figures.timeline import Timeline, time_grid, timeline
 from analysis.figures.times import DAY, Floats
 from analysis.report import colours
+from analysis.report.floor.drawing import NAME_WIDTH
 from analysis.report.floor.plan import SHELF_SIZE, FloorPlan, place_labels
-from analysis.report.picture import SHADES
+from analysis.report.picture import SHADES, abridged
 from analysis.report.replay.scene import Counts, Scene, Spells
 from scenarios.site import Site
 from sim.records import Records
@@ -33,7 +33,6 @@ def replay_context(result: RunResult, plan: FloorPlan, scene: Scene) -> Data:
     records, length = result.records, scene.end - scene.start
     rates, whole_run = _window_timeline(records, scene), timeline(records)
     top = max(rates.released_per_h.max(), rates.finished_per_h.max(), 1)
-    present = np.unique(np.concatenate([spells.state for spells in scene.spells]))
     across, up = plan.size
     return {
         "data": _data(result, plan, scene, rates),
@@ -45,12 +44,11 @@ def replay_context(result: RunResult, plan: FloorPlan, scene: Scene) -> Data:
         "length": wording.span(length),
         "run_length": wording.span(records.end),
         "aspect": round(across / up, 3),
-        "states": [(int(use), *look) for use, look in colours.STATES.items() if use in present],
+        "states": [(int(state), *colours.STATES[state]) for state in scene.states],
         "roles": [
             look for role, look in colours.ROLES.items() if any(m.role == role for m in plan.marks)
         ],
         "stock_colour": to_hex(colours.STOCK(1.0)) if len(plan.locations) else None,
-        "top": wording.number(round(top)),
         "released": _steps(rates.time, rates.released_per_h / top),
         "finished": _steps(rates.time, rates.finished_per_h / top),
         "whole_run": _steps(
@@ -76,11 +74,10 @@ def vehicle_size(site: Site, plan: FloorPlan) -> tuple[float, float]:
 
 def _window_timeline(records: Records, scene: Scene) -> Timeline:
     released, done = records.orders.released, np.sort(records.orders.done)
-    orders = np.count_nonzero((done >= scene.start) & (done <= scene.end))
+    orders = int(((done >= scene.start) & (done <= scene.end)).sum())
     time = scene.start + time_grid(scene.end - scene.start, min(max(orders // 10, 12), 72))
-    counts = [np.searchsorted(events, time, "right").astype(float) for events in (released, done)]
-    if scene.start == 0:
-        counts[0][0] = counts[1][0] = 0  # orders at the very start belong to the first step
+    counts = [np.searchsorted(events, time).astype(float) for events in (released, done)]
+    counts[1][-1] = np.searchsorted(done, scene.end, "right")  # a run may end on its last order
     return Timeline(time, *counts)
 
 
@@ -88,7 +85,7 @@ def _steps(time: Floats, shares: Floats) -> str:
     """An SVG path of stairs in a box of 100 by 100."""
     ends = 100 * (time[1:] - time[0]) / (time[-1] - time[0])
     steps = (f"V{100 - 100 * share:.1f}H{end:.2f}" for share, end in zip(shares, ends, strict=True))
-    return f"M0 100{''.join(steps)}V100"
+    return f"M0 {100 - 100 * shares[0]:.1f}{''.join(steps)}"
 
 
 def _data(result: RunResult, plan: FloorPlan, scene: Scene, rates: Timeline) -> Data:
@@ -137,6 +134,7 @@ def _colours() -> Data:
         "ground": colours.GROUND,
         "wall": colours.WALL,
         "lane": colours.LANE,
+        "outline": colours.OUTLINE,
         "load": colours.LOAD,
     }
 
@@ -152,7 +150,7 @@ def _plan(plan: FloorPlan) -> Data:
         "lanes": _floats(plan.lanes),
         "oneWay": _floats(plan.one_way),
         "shelving": {name: _floats(column) for name, column in vars(plan.shelving).items()},
-        "marks": [asdict(mark) for mark in plan.marks],
+        "marks": [vars(mark) | {"name": abridged(mark.name, NAME_WIDTH)} for mark in plan.marks],
     }
 
 

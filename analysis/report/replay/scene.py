@@ -74,11 +74,25 @@ class Scene:
     stock: Counts
     waiting: Counts  # loads that stand at a dock or station, yet to be picked up
 
+    @property
+    def states(self) -> list[TimeUse]:
+        """Those that occur."""
+        found = np.unique(np.concatenate([spells.state for spells in self.spells]))
+        return [TimeUse(state) for state in found]
+
     def poses(self, time: float) -> Iterator[Pose]:
         for vehicle, spells in enumerate(self.spells):
             spell = _latest(spells.start, time)
             state, loaded = TimeUse(spells.state[spell]), bool(spells.loaded[spell])
             yield Pose(*self._position(vehicle, time), state, loaded)
+
+    def trail(self, vehicle: int, since: float, until: float) -> Floats:
+        """The points that a vehicle passed."""
+        drives, places = self.drives[vehicle], self.places
+        first, last = _latest(drives.arrive, (since, until)) + 1
+        passed = places.arc_to[drives.arc[first:last]]
+        start, end = (self._position(vehicle, time)[:2] for time in (since, until))
+        return np.array([start, *zip(places.x[passed], places.y[passed], strict=True), end])
 
     def at_work(self, times: Floats) -> Whole:
         """How many vehicles are not idle at each time."""

@@ -7,7 +7,7 @@ import math
 from analysis import wording
 from analysis.figures.times import DAY
 from scenarios import ScenarioError
-from scenarios.schema.demand import _read_window as read_window
+from scenarios.schema.demand import read_window
 from scenarios.site import Site
 
 Window = str | tuple[float | str, float | str]

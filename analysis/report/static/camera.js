@@ -2,7 +2,7 @@
 // From metres on the floor to CSS pixels on the canvas, with zoom and panning.
 
 class Camera {
-  static MARGIN = { side: 26, top: 26, bottom: 44 }; // for docks' names, the scale and the buttons
+  static MARGIN = { side: 26, top: 26, bottom: 52 }; // for docks' names, the scale and the buttons
 
   constructor(plan) {
     this.plan = plan;

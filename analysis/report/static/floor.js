@@ -2,6 +2,7 @@
 // The floor and its stock, on a canvas of their own. A frame redraws only the stock that changed.
 
 const INK = "#1f2933";
+const GREY = "#5b6672";
 const FONT = getComputedStyle(document.body).fontFamily;
 
 function eachFour(numbers, act) {
@@ -81,11 +82,15 @@ class Floor {
     const { behind, slots } = this.plan.shelving;
     const [shades, half] = [this.colours.stock, this.plan.cell / 2];
     const gap = (this.plan.cell - this.plan.shelf) * this.camera.scale;
+    const outline = this.plan.isGrid ? 0 : 2; // on a network, locations lie on the lanes
     for (const cell of this.cellsOf[location]) {
       const fill = this.scene.stock.loads[location] / slots[cell] - behind[cell];
       const [x, y] = this.centre(cell);
+      const box = [x - half, y - half, x + half, y + half];
+      this.pen.fillStyle = this.colours.outline;
+      if (outline) this.#fillBox(...box, gap - outline);
       this.pen.fillStyle = shades[Math.ceil(Math.min(Math.max(fill, 0), 1) * (shades.length - 1))];
-      this.#fillBox(x - half, y - half, x + half, y + half, gap);
+      this.#fillBox(...box, gap);
     }
   }
 
@@ -101,24 +106,23 @@ class Floor {
       pen.lineTo(x + dx / 2, y + dy / 2);
       pen.lineTo(x - dx / 2 - dy, y - dy / 2 + dx);
     });
-    Object.assign(pen, { lineWidth: 1, strokeStyle: "#a3acb7" }).stroke();
+    Object.assign(pen, { lineWidth: 1, strokeStyle: "#8d97a3" }).stroke();
   }
 
   #drawMarks() {
     const { pen, plan, camera } = this;
-    const size = Math.max(plan.cell * camera.scale * 0.88, 4);
+    const size = Math.max((plan.isGrid ? plan.cell - 1 / camera.scale : plan.shelf) * camera.scale, 4);
     const written = [];
     Object.assign(pen, { font: `600 11px ${FONT}`, textAlign: "center", textBaseline: "middle" });
     for (const mark of plan.marks) {
-      const [, fillStyle, strokeStyle] = this.colours.roles[mark.role];
+      const [, fillStyle, strokeStyle = GREY] = this.colours.roles[mark.role] ?? [];
       const [x, y] = camera.toScreen(mark.x, mark.y);
       Object.assign(pen, { fillStyle, strokeStyle, lineWidth: 1 }).beginPath();
-      pen.roundRect(x - size / 2, y - size / 2, size, size, size / 8);
+      if (fillStyle) pen.roundRect(x - size / 2, y - size / 2, size, size, 2);
       pen.fill();
       pen.stroke();
       if (!mark.side.some(Boolean)) continue;
-      const name = mark.name.length > 22 ? `${mark.name.slice(0, 21)}…` : mark.name;
-      const [half, gap] = [pen.measureText(name).width / 2, size * 0.8 + 3];
+      const [half, gap] = [pen.measureText(mark.name).width / 2, size * 0.8 + 3];
       let across = x + mark.side[0] * (gap + half);
       if (camera.shows(mark.x, mark.y)) across = Math.min(Math.max(across, half), camera.width - half);
       const down = y + mark.side[1] * camera.down * (gap + 6);
@@ -127,7 +131,7 @@ class Floor {
       if (written.some(collides)) continue;
       written.push([across, down, half]);
       pen.fillStyle = strokeStyle;
-      pen.fillText(name, across, down);
+      pen.fillText(mark.name, across, down);
     }
   }
 
@@ -140,7 +144,7 @@ class Floor {
     const [x, y] = [18.5, Math.round(camera.height) - 16.5];
     Object.assign(pen, { font: `12px ${FONT}`, textAlign: "left", fillStyle: "#ffffffd9" });
     pen.fillRect(x - 6, y - 13, length + pen.measureText(text).width + 20, 20);
-    Object.assign(pen, { fillStyle: "#5b6672", strokeStyle: "#5b6672", lineWidth: 1 });
+    Object.assign(pen, { fillStyle: GREY, strokeStyle: GREY, lineWidth: 1 });
     if (length) pen.stroke(new Path2D(`M${x} ${y - 5}v5h${length}v-5`));
     pen.fillText(text, x + length + 7, y - 2);
   }
