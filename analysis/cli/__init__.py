@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -55,6 +56,8 @@ def _program(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exit with 0 when done, 1 if a run failed or a target was missed, and 2 for bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show
     try:
         app(arguments, prog_name="neurohaul")
     except ScenarioError as error:

@@ -11,7 +11,8 @@ import json
 import pickle
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -30,14 +31,14 @@ Answer = tuple[str, str | Failure]  # the key, and the result as JSON text
 
 
 class Workers(Protocol):
-    def perform(self, work: Work, jobs: Iterable[Job]) -> Iterator[Answer]:
+    def perform(self, work: Work, jobs: Sequence[Job]) -> Iterator[Answer]:
         """Give each answer as soon as it is there."""
 
     def close(self) -> None: ...
 
 
 class ThisProcess:
-    def perform(self, work: Work, jobs: Iterable[Job]) -> Iterator[Answer]:
+    def perform(self, work: Work, jobs: Sequence[Job]) -> Iterator[Answer]:
         return (_attempt(work, key, trial) for key, trial in jobs)
 
     def close(self) -> None:
@@ -48,7 +49,10 @@ class LocalCores:
     def __init__(self, count: int) -> None:
         self._count = count
 
-    def perform(self, work: Work, jobs: Iterable[Job]) -> Iterator[Answer]:
+    def perform(self, work: Work, jobs: Sequence[Job]) -> Iterator[Answer]:
+        return self._in_parallel(work, jobs) if len(jobs) > 1 else ThisProcess().perform(work, jobs)
+
+    def _in_parallel(self, work: Work, jobs: Sequence[Job]) -> Iterator[Answer]:
         from concurrent.futures import BrokenExecutor
 
         from joblib import Parallel, delayed
@@ -56,7 +60,9 @@ class LocalCores:
         # One run to a batch, or a finished run would wait for others before it is stored.
         pool = Parallel(self._count, return_as="generator_unordered", batch_size=1, max_nbytes=None)
         try:
-            yield from pool(delayed(_in_child)(work, key, *_pack(trial)) for key, trial in jobs)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", module="joblib")  # of runs that Ctrl-C cancels
+                yield from pool(delayed(_in_child)(work, key, *_pack(trial)) for key, trial in jobs)
         except BrokenExecutor:
             raise StudyError(
                 "a worker process died, perhaps for want of memory. Finished runs are stored: "
@@ -89,15 +95,15 @@ class Cluster:
             self.close()
             raise
 
-    def perform(self, work: Work, jobs: Iterable[Job]) -> Iterator[Answer]:
+    def perform(self, work: Work, jobs: Sequence[Job]) -> Iterator[Answer]:
         import distributed
 
-        jobs, trials = iter(jobs), {}
+        waiting, trials = iter(jobs), {}
         as_completed: Any = distributed.as_completed
         running = as_completed(loop=self._client.loop)
 
         def submit(count: int) -> None:
-            for key, trial in islice(jobs, count):
+            for key, trial in islice(waiting, count):
                 light, *parcels = _pack(trial)
                 sent = map(self._send, parcels)
                 future = self._client.submit(_unpacked, work, key, light, *sent, pure=False)

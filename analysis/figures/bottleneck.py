@@ -6,17 +6,19 @@ records show that its vehicles were not losing their time to something else.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
+from analysis.figures.overload import backlog_growth, is_overloaded
 from analysis.figures.times import Floats, measured_time
 from analysis.wording import count, listing
 from scenarios.site import Site
 from sim.records import Records, TimeUse
 
-Kind = Literal["storage", "chargers", "dock", "aisle", "fleet", "none"]
+Kind = Literal["storage", "chargers", "dock", "aisle", "fleet", "orders", "none"]
 
 NO_ROOM = 0.10  # of the time
 WAITING_TO_CHARGE = 0.05  # of the fleet's time
@@ -64,6 +66,8 @@ def find_bottleneck(site: Site, records: Records) -> Bottleneck:
         or _doors(site, records, fleet)
         or _aisle(records, fleet)
         or _fleet_size(fleet)
+        or _waiting_orders(site, records, fleet)
+        or Bottleneck("none", "nothing", _fleet_evidence(fleet))
     )
 
 
@@ -152,9 +156,9 @@ def _changeovers(site: Site, records: Records, place: int) -> float:
     gaps = np.sort(starts[measured])[1:] - np.sort(ends[measured])[:-1]
     if len(gaps) < 20:
         return 0.0
-    # A longer gap than it takes to drive two places out and two in has its cause elsewhere.
-    fleet, places = site.scenario.fleet, records.places
-    step = places.arc_length[places.arc_to == place].max(initial=fleet.length)
+    # A longer gap than it takes to drive two edges out and two in has its cause elsewhere.
+    fleet, ways_in = site.scenario.fleet, site.layout.graph.pred[records.places.names[place]]
+    step = max([fleet.length, *(edge["length"] for edge in ways_in.values())])
     ramps = 2 * fleet.speed / fleet.acceleration if fleet.acceleration else 0.0
     longest = 4 * step / fleet.speed + ramps + 4 * fleet.turn_time
     return float(np.clip(np.percentile(gaps, 25), 0, longest)) * len(gaps)
@@ -190,21 +194,60 @@ def _aisle(records: Records, fleet: _Fleet) -> Bottleneck | None:
     worst = [places.names[place] for place in np.argsort(-score, kind="stable")[:3] if score[place]]
     return Bottleneck(
         "aisle",
-        f"the aisle at {worst[0]}" if worst else "the aisles",
+        f"the aisle at {worst[0].partition('~')[0]}" if worst else "the aisles",
         f"Vehicles were held up by others for {fleet.blocked:.0%} of their time, although no "
         "dock was fully taken.",
         tuple(worst),
     )
 
 
-def _fleet_size(fleet: _Fleet) -> Bottleneck:
-    evidence = (
+def _fleet_size(fleet: _Fleet) -> Bottleneck | None:
+    if fleet.none_free < NONE_FREE and fleet.busy < SATURATED:
+        return None
+    name = f"the fleet of {count(fleet.vehicles, 'vehicle')}"
+    return Bottleneck("fleet", name, _fleet_evidence(fleet))
+
+
+def _waiting_orders(site: Site, records: Records, fleet: _Fleet) -> Bottleneck | None:
+    """Orders wait beside free vehicles: for a dock that is full in bursts, or for another cause."""
+    if fleet.spare < HELD_UP and not is_overloaded(backlog_growth(site, records)):
+        return None
+    evidence = f"For {fleet.spare:.0%} of their time, vehicles stood free while an order waited."
+    if queues := list(_queues(site, records)):
+        load, share, node = max(queues)
+        dock = _dock_name(site, node)
+        evidence += f" Orders for {dock} did {share:.0%} of the waiting"
+        if load >= CROWDED:
+            evidence += f", and it was {min(load, 1):.0%} taken while they did."
+            return Bottleneck("dock", dock, evidence, (node,))
+        evidence += ", though it was seldom in use."
+    if reasons := {r: n for r, n in records.orders.open_reasons.items() if r != "under way"}:
+        reason = max(reasons, key=reasons.__getitem__)
+        evidence += f" Open at the end, {count(reasons[reason], 'order')}: {reason}."
+    return Bottleneck("orders", "that orders cannot start", evidence)
+
+
+def _queues(site: Site, records: Records) -> Iterator[tuple[float, float, str]]:
+    """For each stop with a tenth of all waiting: its load while it had a queue, and that share."""
+    orders = records.orders
+    start = np.maximum(orders.released, records.warmup)
+    end = np.maximum(np.fmin(orders.assigned, records.end), start)
+    stops, waits = np.append(orders.origin, orders.destination), np.tile(end - start, 2)
+    shares = np.bincount(stops[stops >= 0], waits[stops >= 0]) / ((end - start).sum() or 1)
+    for place in np.flatnonzero(shares >= 0.1).tolist():
+        own = (orders.origin == place) | (orders.destination == place)
+        # Orders are sorted by release, so each adds what it waited beyond all before it.
+        reached = np.maximum.accumulate(end[own])
+        queued = np.sum(reached - np.maximum(start[own], np.append(0, reached[:-1])))
+        taken = records.occupied[place] + _changeovers(site, records, place)
+        yield float(taken / queued), float(shares[place]), records.places.names[place]
+
+
+def _fleet_evidence(fleet: _Fleet) -> str:
+    return (
         f"Vehicles spent {fleet.busy:.0%} of their time on orders and {fleet.blocked:.0%} held "
         f"up; for {fleet.none_free:.0%} of the time an order waited with no vehicle free."
     )
-    if fleet.none_free < NONE_FREE and fleet.busy < SATURATED:
-        return Bottleneck("none", "nothing", evidence)
-    return Bottleneck("fleet", f"the fleet of {count(fleet.vehicles, 'vehicle')}", evidence)
 
 
 def _time_lost(fleet: _Fleet) -> str:

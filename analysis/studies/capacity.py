@@ -96,6 +96,8 @@ def _narrow(
 
 def _what_binds(probes: Sequence[Probe], missed: Probe | None) -> Bottleneck | None:
     """Just past the capacity, or further on where the limit does not show there yet."""
+    if missed and missed.refusal and missed.refusal.startswith("storage"):
+        return Bottleneck("storage", "storage space", "More demand means more stock than fits.")
     beyond = [p for p in probes if missed and p.outcomes and p.value >= missed.value]
     found = [usual_bottleneck(probe.outcomes) for probe in beyond]
     return next((limit for limit in found if limit.kind != "none"), None)

@@ -28,6 +28,7 @@ from analysis.studies.statistics import estimate
 from analysis.studies.targets import check_figure, figures_of
 from analysis.studies.variants import Setup, Vary, combinations
 from scenarios import ScenarioError, units
+from scenarios.errors import listing
 from scenarios.site import Site
 from sim.demand import is_random
 
@@ -39,6 +40,7 @@ MAIN_FIGURES = (
     "distance_m",
 )
 MOST_FOR_PRECISION = 1_000
+MOST_NOTES = 10
 
 
 def compare(
@@ -154,6 +156,19 @@ def _precision_notes(
         yield f"The intervals reach ±{reached:.2%}, not the ±{tightness:.2%} asked for."
 
 
+def _variant_notes(site: Site, baseline: Variant, others: Sequence[Variant]) -> Iterator[str]:
+    """Slips and assumptions that only some variants have, such as added bays."""
+    usual = {*site.notes, *all_assumptions(baseline.runs.values())}
+    labels: dict[str, list[str]] = {}
+    for variant in (baseline, *others):
+        phrases = [] if variant.lower_bound else all_assumptions(variant.runs.values())
+        for note in (*variant.site.notes, *phrases):
+            if note not in usual:
+                labels.setdefault(note, []).append(variant.label)
+    for note, some in list(labels.items())[:MOST_NOTES]:
+        yield f"With {listing(some, 3)}: {note.rstrip('.')}."
+
+
 def _variants(setups: Sequence[Setup], runs: Sequence[Runs], sampling: Sampling) -> list[Variant]:
     variants = []
     first_with: dict[object, str] = {}
@@ -206,7 +221,7 @@ def _comparison(
         contrasts=contrasts,
         best=verdict.best_variant(baseline, deciding),
         verdict=list(verdict.sentences(variants, deciding, figure, sampling)),
-        notes=notes,
+        notes=[*notes, *_variant_notes(site, baseline, others)],
         assumptions=all_assumptions(baseline.runs.values()),
         failures=failures,
     )

@@ -105,7 +105,8 @@ class Prober:
         try:
             probe = self._sample(scenarios.vary(self.site, {self._key: value}), value, fresh)
         except ScenarioError as error:
-            probe = Probe(value, fresh, [], [], overloaded=False, met=False, refusal=error.message)
+            refusal = str(ScenarioError(error.message, error.key))  # no line of a file is at fault
+            probe = Probe(value, fresh, [], [], overloaded=False, met=False, refusal=refusal)
         self.probes.append(probe)
         return probe
 

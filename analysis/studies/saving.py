@@ -44,7 +44,10 @@ def writing(
 
 def runs_frame(runs: Iterable[tuple[Mapping[str, Any], Outcome]]) -> pl.DataFrame:
     """A row a run: what sets it apart, its seed and its figures."""
-    return frame({**first, "seed": outcome.seed, **outcome.figures} for first, outcome in runs)
+    return frame(
+        {**first, "run_seed" if "seed" in first else "seed": outcome.seed, **outcome.figures}
+        for first, outcome in runs
+    )
 
 
 def frame(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
@@ -58,7 +61,7 @@ def frame(rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
         for name, values in columns.items():
             values.append(row.get(name))
     return pl.DataFrame(
-        {name: _typed(values) if "." in name else values for name, values in columns.items()},
+        {name: values if name == "variant" else _typed(values) for name, values in columns.items()},
         strict=False,
     )
 

@@ -43,6 +43,18 @@ def one_door():
     return hall(count=8) | {"demand": {"flows": [flow]}}
 
 
+def bursts():
+    """Forty loads at a time, for a dock that takes one a minute and then rests."""
+    orders = [{"time": 0, "type": "move", "from": "I1", "to": "O1"}] * 40
+    return hall(duration="90min", count=8, unload_time=60) | {"demand": {"orders": orders}}
+
+
+def no_stock():
+    scenario = small_store()
+    scenario["demand"] = {"flows": [{"from": "storage", "to": "O1", "sku": "box", "rate": "30/h"}]}
+    return scenario | {"storage": {"initial": "100%"}}
+
+
 @pytest.mark.parametrize(
     ("scenario", "kind", "name"),
     [
@@ -54,6 +66,8 @@ def one_door():
         (one_charger(), "chargers", "the chargers"),
         (single_lane(), "aisle", "the aisle at r"),
         (small_store(), "storage", "storage space"),
+        (bursts(), "dock", "dock O1"),
+        (no_stock(), "orders", "that orders cannot start"),
         (hall("40/h"), "none", "nothing"),
     ],
 )

@@ -120,6 +120,13 @@ def test_all_variants_get_one_automatic_warmup():
     assert 0 <= warmup <= 3_600
 
 
+def test_bays_that_only_one_variant_needs_are_named():
+    result = analysis.compare(
+        line(duration="5min"), {"fleet.count": [1, 2]}, replications=2, jobs=1
+    )
+    assert any(note.startswith("With fleet.count=2") and "bay" in note for note in result.notes)
+
+
 def test_naming_the_scenarios_own_policy_keeps_its_weights():
     site = scenarios.load("six_locations")
     own, other = combinations(site, {"policy.storage": ["neuron", "closest"]})

@@ -123,6 +123,17 @@ def test_capacity_with_random_arrivals():
     assert result.scale == pytest.approx(90 / 80, rel=0.03)
 
 
+def test_capacity_says_when_the_stock_no_longer_fits():
+    scenario = hall(duration="10min", count=2) | {
+        "layout": {"grid": "#SSS#\nI...O\n#P#P#\n"},
+        "storage": {"levels": 20},
+        "demand": {"products": [{"name": "box", "rate": "1/h", "dwell": "20h"}]},
+    }
+    result = analysis.capacity(scenario, "utilization<=90%", replications=2, jobs=1)
+    assert 2 < result.scale <= 60 / 20 * 1.3
+    assert result.bottleneck.kind == "storage"
+
+
 def test_a_target_lowers_the_capacity(neurohaul):
     said = neurohaul(
         "capacity",
