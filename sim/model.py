@@ -72,7 +72,9 @@ class Model:
             self._after_round,
         )  # fmt: skip
         fleet.changed = self._dispatcher.request
-        self._intake = Intake(clock, site, demand, floor.index, self._offer, self._ledger, fleet.changed)
+        self._intake = Intake(
+            clock, site, demand, floor.index, self._offer, self._ledger, fleet.changed
+        )
         self._recorder = Recorder(fleet, floor, self._warmup, recording)
         self._sampler = Sampler(clock, stock, policies.storage.availability, self._states_of_charge)
         self._ended = clock.event()
@@ -93,8 +95,8 @@ class Model:
             HandlingTimes(site, index, key, orders) for key in ("load_time", "unload_time")
         )
         self._hauling = Hauling(
-            fleet, self._stock, self._board, (loading, unloading), StorageTimes(site), self._batteries,
-            self._handled,
+            fleet, self._stock, self._board, (loading, unloading), StorageTimes(site),
+            self._batteries, self._handled,
         )  # fmt: skip
         self._breakdowns = Breakdowns(fleet, self._hauling, self._batteries)
         layout = site.layout
@@ -187,7 +189,7 @@ class Model:
         if not self._batteries:
             return None
         levels = np.array([self._batteries.level(vehicle) for vehicle in self._fleet.vehicles])
-        return np.maximum(0, levels / self._batteries.capacity)
+        return np.asarray(np.maximum(0, levels / self._batteries.capacity))
 
     def _records(self, cpu_s: float) -> Records:
         recorder, charging, batteries = self._recorder, self._charging, self._batteries

@@ -157,7 +157,7 @@ class Charging:
         self._fleet.changed()
 
     def _serve_queue(self) -> None:
-        """Give the emptiest vehicles in need the free chargers, then those of vehicles topping up."""
+        """Give the emptiest vehicles in need the free chargers, then those in use for top-ups."""
         for vehicle in sorted(self._queued, key=self._batteries.level):
             if vehicle.faults:
                 continue

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from scenarios.site import OrderType
-from sim.clock import SECOND
 from sim.fleet.battery import Batteries
 from sim.fleet.handling import NO_DRIVE, HandlingTimes, LaneDrive, StorageTimes
+from sim.fleet.hastening import hasten
 from sim.fleet.vehicles import Fleet, Vehicle
 from sim.records import Activity
 from sim.stock import NONE, Fate, Stock
@@ -17,12 +17,6 @@ from sim.work.board import Board
 from sim.work.order import Order
 
 Handled = Callable[[Vehicle, Order, bool, LaneDrive], None]  # True for a pick-up
-
-# A loaded trip that gives way to others is planned again at the pick-up, since their plans may have
-# changed. That pays only for a short loss on a quick job: a long one is a queue that will still be there.
-_LONGEST_GIVING_WAY = 5 * SECOND
-_NOTABLE_LOSS = 0.02
-_HANDLING_WEIGHT = 10
 
 
 class Hauling:
@@ -67,6 +61,7 @@ class Hauling:
         self._board.fetched(order, vehicle.number)
         self._fleet.set_activity(vehicle, Activity.FETCHING)
         self._fleet.call_on_arrival(vehicle, PICK_UP, self._arrive)
+        hasten(self._fleet, vehicle)
         return outcome
 
     def withdraw(self, vehicle: Vehicle) -> bool:
@@ -132,15 +127,6 @@ class Hauling:
         self._fleet.change_dwell(vehicle, visit, start, actual)
         self._fleet.call(vehicle, start + actual, self._finish)
 
-    def _gives_way(self, vehicle: Vehicle, order: Order) -> bool:
-        timetable = self._fleet.timetable
-        planned = timetable.visit_start.item(vehicle.number, SET_DOWN) - self._clock.now
-        least = _NOTABLE_LOSS * (planned + _HANDLING_WEIGHT * sum(vehicle.dwells))
-        if least > _LONGEST_GIVING_WAY:
-            return False
-        lost = planned - timetable.time_between(order.origin, order.destination, True)
-        return bool(least < lost <= _LONGEST_GIVING_WAY)
-
     def _finish(self, vehicle: Vehicle) -> None:
         order, now, fleet = vehicle.order, self._clock.now, self._fleet
         assert order is not None
@@ -150,8 +136,6 @@ class Hauling:
             if order.load:
                 self._stock.take(order.load)
             fleet.set_activity(vehicle, Activity.CARRYING)
-            if self._gives_way(vehicle, order):
-                fleet.timetable.improve(vehicle.number, fleet.energy_budget(vehicle))
             fleet.call_on_arrival(vehicle, SET_DOWN, self._arrive)
         else:
             order.done, vehicle.order = now, None

@@ -1,8 +1,7 @@
-"""Where vehicles without work wait: for a time where they are, if that hinders nobody, then parked."""
+"""Where idle vehicles wait: for a time where they are, if that hinders nobody, and then parked."""
 
 import math
 from collections.abc import Collection
-from functools import cache
 
 from sim.clock import SECOND
 from sim.fleet.vehicles import Action, Fleet, Vehicle
@@ -12,16 +11,16 @@ from sim.stock import NONE
 
 _LINGER = 120 * SECOND
 _APART = 4.5  # vehicle lengths; closer together, waiting vehicles would form walls
-_BYPASS = 4  # arcs, in place of the two through a place
 
 
 class Idling:
     def __init__(self, fleet: Fleet, floor: Floor, in_use: Collection[int], length: float) -> None:
         """`in_use` are the docks, stations and other places that are always needed again."""
         self._fleet, self._timetable, self._floor = fleet, fleet.timetable, floor
-        self._in_use, self._apart = in_use, _APART * length
+        self._apart = _APART * length
         self._lingering: dict[int, tuple[Vehicle, int, tuple[float, float]]] = {}  # by place
-        self._is_out_of_the_way = cache(self._has_bypass)
+        self._may_linger = floor.network.places["has_bypass"] & (not fleet.routing.fixes_paths)
+        self._may_linger[list(in_use)] = False
         self.consider_charging: Action | None = None
         fleet.clear_place = self._clear
 
@@ -51,16 +50,18 @@ class Idling:
 
     def _linger(self, vehicle: Vehicle, place: int) -> bool:
         """The next load is likelier near the last one than near a parking place at the wall."""
-        if self._fleet.routing.fixes_paths or not self._is_out_of_the_way(place):
+        if not self._may_linger[place]:
             return False
         now, places = self._fleet.clock.now, self._floor.places
         point = places.x.item(place), places.y.item(place)
         self._lingering = {
-            at: entry for at, entry in self._lingering.items() if entry[0].lingers_until == entry[1] > now
+            at: entry
+            for at, entry in self._lingering.items()
+            if entry[0].lingers_until == entry[1] > now
         }
         if any(math.dist(point, entry[2]) < self._apart for entry in self._lingering.values()):
             return False
-        if not self._timetable.linger(vehicle.number, now + _LINGER):
+        if not self._timetable.linger(vehicle.number, place, now + _LINGER):
             return False
         vehicle.lingers_until, vehicle.left_early = now + _LINGER, False
         self._lingering[place] = vehicle, vehicle.lingers_until, point
@@ -71,24 +72,3 @@ class Idling:
             vehicle, until, _ = self._lingering[place]
             if vehicle is not user and vehicle.lingers_until == until > self._fleet.clock.now:
                 self._fleet.send(vehicle, ())
-
-    def _onward(self, place: int) -> set[int]:
-        network = self._floor.network
-        row = network.places[place]
-        heads = network.arcs["head"][row["out"] : row["out_end"]]
-        return set(heads[~self._floor.places.is_home[heads]].tolist())
-
-    def _has_bypass(self, place: int) -> bool:
-        """Whether a vehicle here blocks this place alone, and others get round it with ease."""
-        network, sides = self._floor.network, self._onward(place)
-        resource = network.resources[network.stances["resource"][network.places["stance"][place]]]
-        if place in self._in_use or len(sides) < 3 or resource["rival_end"] - resource["rival"] > 1:
-            return False
-        row = network.places[place]
-        for tail in network.arcs["tail"][network.arcs_into[row["into"] : row["into_end"]]].tolist():
-            reached = {tail}
-            for _ in range(_BYPASS):
-                reached |= {head for at in reached for head in self._onward(at)} - {place}
-            if not sides <= reached:
-                return False
-        return True

@@ -82,6 +82,7 @@ class Fleet:
         """Take a vehicle off duty, until `recall`."""
         vehicle.absences += 1
         self._update_duty(vehicle)
+        self.changed()  # an order may have been waiting for it
 
     def recall(self, vehicle: Vehicle) -> None:
         vehicle.absences -= 1
@@ -164,5 +165,7 @@ class Fleet:
                 if lost > least:
                     budget = self.energy_budget(self.vehicles[number])
                     self.timetable.improve(number, budget, restarts=True)
-        for number, _ in delayed:
+        for number, lost in delayed:
             self.follow_plan(self.vehicles[number])
+            if lost > _LONG_DELAY:
+                self.changed()

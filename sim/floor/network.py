@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scenarios.schema import Fleet
 from sim.clock import SECOND
 from sim.compiled import Rows
+from sim.floor.bypass import mark_bypassed
 from sim.floor.pieces import Pieces
 from sim.floor.resources import Indices, Resources
 from sim.traffic import tables
@@ -93,4 +94,10 @@ def build_network(
     resources = np.zeros(held.rivals.shape[0], tables.RESOURCE)
     resources["rival"], resources["rival_end"] = held.rivals.indptr[:-1], held.rivals.indptr[1:]
     rivals = held.rivals.indices.astype(np.int32)
+    # A vehicle that reaches into other places may block the way round itself.
+    places["has_bypass"] = True
+    places["has_bypass"][stances["place"][np.diff(held.rivals.indptr)[stances["resource"]] > 1]] = (
+        False
+    )
+    mark_bypassed(places, arcs, arcs_into, *np.zeros((2, len(places)), np.int64))
     return Network(places, arcs, arcs_into, cruise, stances, resources, rivals)

@@ -41,4 +41,4 @@ def overlapping(shapes: Rectangles) -> NDArray[np.intp]:
         along = shapes.half_length[own] + length * cos + width * sin
         across = shapes.half_width[own] + length * sin + width * cos
         pairs = pairs[(abs(offset.real) < along - _TOUCH) & (abs(offset.imag) < across - _TOUCH)]
-    return pairs
+    return np.asarray(pairs)

@@ -44,7 +44,8 @@ class Ledger:
     def _write(self, order: Order) -> None:
         self._rows[order.row] = (
             order.number,
-            order.released, order.assigned, order.pick_start, order.picked, order.drop_start, order.done,
+            order.released, order.assigned, order.pick_start, order.picked, order.drop_start,
+            order.done,
             order.vehicle.number if order.vehicle else NONE,
             order.origin, order.destination, order.location,
             order.shifts if order.picked != NONE else 0,

@@ -32,7 +32,11 @@ class _Stretch(NamedTuple):
 
 def _moves(rows: Rows) -> Moves:
     return Moves(
-        rows["vehicle"].copy(), rows["arc"].copy(), rows["depart"] / SECOND, rows["arrive"] / SECOND, rows["lead"] / SECOND
+        rows["vehicle"].copy(),
+        rows["arc"].copy(),
+        rows["depart"] / SECOND,
+        rows["arrive"] / SECOND,
+        rows["lead"] / SECOND,
     )
 
 

@@ -33,7 +33,7 @@ _FETCHING, _CARRYING, _UNLOADING = map(
 
 
 class Totals(NamedTuple):
-    """Whole ticks and micrometres, so that it makes no difference how a run is cut into stretches."""
+    """Whole ticks and micrometres, so it makes no difference how a run is cut into stretches."""
 
     time_use: NDArray[np.int64]
     on_orders: NDArray[np.int64]

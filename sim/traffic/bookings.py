@@ -53,14 +53,21 @@ def list_holds(t: Traffic, steps: Rows, count: int) -> int:
 
 
 @inline
-def first_gap(t: Traffic, resource: int, vehicle: int, start: int, length: int) -> int:
-    """The earliest time from `start` at which nobody else holds a resource for `length`."""
+def first_gap(t: Traffic, resource: int, vehicle: int, start: int, length: int, brief: int) -> int:
+    """The earliest time from `start` at which nobody else holds a resource for `length`.
+
+    Holds that last less than `brief` do not count.
+    """
     row = t.resources[resource]
     for i in range(row.first, row.first + row.count):
         booking = t.bookings[i]
         if booking.start >= start + length:
             break
-        if booking.end > start and booking.vehicle != vehicle:
+        if (
+            booking.end > start
+            and booking.vehicle != vehicle
+            and booking.end - booking.start >= brief
+        ):
             start = booking.end
     return start
 

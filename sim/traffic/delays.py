@@ -6,8 +6,8 @@ The old times satisfy that order, so it has no cycle that takes time, and the sp
 
 from sim.compiled import inline, kernel, routine
 from sim.traffic.bookings import first_entry, list_holds, set_booked
-from sim.traffic.plans import has_room, last_begun, publish
 from sim.traffic.drafts import write_stop
+from sim.traffic.plans import has_room, last_begun, publish
 from sim.traffic.tables import NONE, PAUSE, Traffic
 
 

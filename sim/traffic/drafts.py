@@ -15,7 +15,6 @@ def write_draft(t: Traffic, goal: int) -> bool:
         t.counters[0].short |= SHORT_OF_STEPS
         return False
     t.counters[0].draft = size
-    t.counters[0].n_steps += size
     index = goal
     while index:
         state = t.states[index]

@@ -22,7 +22,6 @@ def push(t: Traffic, key: int, far: int, parent: int, arc: int, count: int, depa
         counters.short |= SHORT_OF_SEARCH
         return
     counters.heap += 1  # the root is row 1; row 0 takes what `pop` returns
-    counters.n_push+=1
     counters.least_key = min(counters.least_key, key)
     entry = t.heap[counters.heap]
     entry.key = key
@@ -46,7 +45,6 @@ def raise_greed(t: Traffic, greed: float) -> None:
 def pop(t: Traffic) -> None:
     """Move the candidate with the least key to `t.heap[0]`."""
     counters, last = t.counters[0], t.counters[0].heap
-    counters.n_pop+=1
     for added in range(counters.heap_sorted + 1, last + 1):
         t.heap[0], i = t.heap[added], added
         while i > 1 and t.heap[i >> 1].key > t.heap[0].key:

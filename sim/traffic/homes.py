@@ -71,7 +71,7 @@ def best_shelter(
         if arrive >= leave or cost >= least:
             continue
         if (
-            first_gap(t, t.stances[inside].resource, vehicle, arrive, leave - arrive + SECOND)
+            first_gap(t, t.stances[inside].resource, vehicle, arrive, leave - arrive + SECOND, 0)
             == arrive
         ):
             best, best_leave, least = place, leave, cost

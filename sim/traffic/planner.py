@@ -20,6 +20,8 @@ from sim.traffic.tables import (
 )
 
 _WORTH_A_SHELTER = 10 * SECOND  # a shorter wait in the aisle disturbs less than the detour
+_ANY_TIME = FOREVER - 1
+_PASSING = 6 * SECOND  # a vehicle that holds a place for less is no part of its queue
 _SHELTER_LOSS = 2 * SECOND  # what a job may lose by waiting out of the way
 
 
@@ -43,7 +45,7 @@ def _set_guides(t: Traffic, count: int, on: bool) -> None:
 
 @inline
 def _draft_cost(t: Traffic, vehicle: int, root: Row, now: int) -> tuple[int, float]:
-    """When the draft's last visit (or else the draft) ends, and the energy that it takes to then."""
+    """When the draft's last visit (or else the draft) ends, and the energy used by then."""
     end = max(now, root.arrive)
     driving = time_driven(t, vehicle, end) - time_driven(t, vehicle, now)
     last = t.counters[0].draft - 1
@@ -62,11 +64,14 @@ def _draft_cost(t: Traffic, vehicle: int, root: Row, now: int) -> tuple[int, flo
 def _attempt(
     t: Traffic, vehicle: int, now: int, count: int, home: int, latest: int, budget: float
 ) -> int:
-    """Plan through the first `count` of `t.stops` and on to a home."""
+    """Plan through the first `count` of `t.stops` and on to a home.
+
+    With a `latest` end, the attempt is only to better a plan, and is not pursued at any cost.
+    """
     root = t.steps[vehicle, last_begun(t, vehicle, now)]
     _set_stop(t.stops[count], t.homes[home].place, PARK, 0, 0)
     _set_guides(t, count, True)
-    found = search(t, vehicle, root, now)
+    found = search(t, vehicle, root, now, latest < FOREVER)
     _set_guides(t, count, False)
     if not found:
         return NO_WAY
@@ -112,7 +117,8 @@ def _seek_shelter(t: Traffic, vehicle: int, now: int, budget: float) -> None:
     leg = wait = worst_leg = worst_begin = worst_visit = 0
     longest = _WORTH_A_SHELTER - 1
     for i in range(begin + 1, own.count):
-        if not t.places[t.stances[steps[i - 1].stance].place].is_home:
+        standing = t.places[t.stances[steps[i - 1].stance].place]
+        if not standing.is_home and not standing.has_bypass:
             wait += steps[i].depart - steps[i].lead - max(now, steps[i - 1].arrive)
         if is_visit(steps[i]):
             if wait > longest:
@@ -146,12 +152,12 @@ def plan_job(
         stop = t.stops[leg]
         arrival = time + time_from(t, stance, stop.place, stop.loaded)
         if t.stances[stance].place != stop.place:
-            stop.queue = stop_start(t, vehicle, stop, arrival) - arrival
+            stop.queue = stop_start(t, vehicle, stop, arrival, _PASSING) - arrival
         stance, time = t.places[stop.place].stance, arrival + stop.queue + stop.dwell
         queue = max(queue, stop.queue)
     if queue > longest_queue:
         return QUEUE_TOO_LONG
-    first, second = t.stops[0].queue, t.stops[1].queue
+    first, second = t.stops[0].queue, t.stops[1].queue  # seeking shelter rewrites the stops
     pick_up, guided = t.stops[0].place, count > 0 and t.stops[0].path != NONE
     outcome = _attempt(
         t, vehicle, now, count, best_home(t, vehicle, stance, False), FOREVER, budget
@@ -190,16 +196,16 @@ def park_better(t: Traffic, vehicle: int, now: int) -> int:
     if new == old or not has_room(t, vehicle, 0):
         return NONE
     if other == NONE:
-        _attempt(t, vehicle, now, 0, new, FOREVER, float(FOREVER))
+        _attempt(t, vehicle, now, 0, new, _ANY_TIME, float(FOREVER))
         return NONE
     # All that the first attempt changes, so that it can be undone if the second one fails.
     before = (own.count, own.begun, own.logged, own.driven, t.counters[0].log)
     for i in range(own.count):
         spare[i] = steps[i]
     lend_home(t, other)
-    if _attempt(t, vehicle, now, 0, new, FOREVER, float(FOREVER)) == BOOKED:
+    if _attempt(t, vehicle, now, 0, new, _ANY_TIME, float(FOREVER)) == BOOKED:
         count, end = _recall_visits(t, other, now)
-        latest = end if count else FOREVER
+        latest = end if count else _ANY_TIME
         if _attempt(t, other, now, count, old, latest, float(FOREVER)) == BOOKED:
             if not t.counters[0].short:
                 _seek_shelter(t, other, now, float(FOREVER))
@@ -217,12 +223,16 @@ def park_better(t: Traffic, vehicle: int, now: int) -> int:
 
 
 @kernel
-def linger(t: Traffic, vehicle: int, now: int, until: int) -> int:
-    """Keep an idle vehicle where it stands for a time, and only then send it home."""
+def time_lost(t: Traffic, vehicle: int, now: int) -> tuple[int, int]:
+    """How much later than on an empty floor a vehicle's visits end, and how long until then."""
     root = t.steps[vehicle, last_begun(t, vehicle, now)]
-    _set_stop(t.stops[0], t.stances[root.stance].place, SHELTER, 0, 0)
-    t.stops[0].not_before = until
-    return _attempt(t, vehicle, now, 1, int(t.vehicles[vehicle].home), FOREVER, float(FOREVER))
+    count, end = _recall_visits(t, vehicle, now)
+    stance, time = root.stance, max(now, root.arrive)
+    for leg in range(count):
+        stop = t.stops[leg]
+        time += time_from(t, stance, stop.place, stop.loaded) + stop.dwell
+        stance = t.places[stop.place].stance
+    return (end - time, end - now) if count else (0, 0)
 
 
 @kernel

@@ -4,16 +4,16 @@ A state is a vehicle at rest: (leg, stance, free interval), with the earliest ti
 Only the root may be rolling. A successor is a whole run. A state's best run is tried at once, and
 one entry in the heap stands for all the others until their turn comes. Later legs go first, so an
 earlier leg is reopened only from a dead end.
-The search is complete: if the bookings admit a plan, it finds one.
+Unless it is optional, the search is complete: if the bookings admit a plan, it finds one.
 """
 
-from sim.clock import FOREVER
+from sim.clock import FOREVER, SECOND
 from sim.compiled import Row, inline, routine
 from sim.traffic.bookings import first_entry, first_gap, free_until, frees_tail, list_holds
 from sim.traffic.drafts import write_draft
-from sim.traffic.estimates import slot_for
+from sim.traffic.estimates import slot_for, time_from
 from sim.traffic.frontier import clear, pop, push, raise_greed
-from sim.traffic.motion import lead_time, run_estimate, time_run
+from sim.traffic.motion import lead_time, ramps_of, run_estimate, time_run, top_speed
 from sim.traffic.states import add_state, covered_until
 from sim.traffic.tables import NONE, PARK, Traffic
 
@@ -22,15 +22,17 @@ _NEARER = 12  # among equals the state nearest the stop goes first: 2**-12 of it
 # A share of the time still to go is added to a key, which stops the search from reopening the
 # start of a long trip over a small delay near its end. It is the parent's time to go unless the
 # run leads away, so siblings keep their true order and a trip that meets nobody is the fastest.
-_GREED, _HOMEWARD_GREED, _MOST_GREED = 0.1, 0.5, 100.0
+_GREED, _HOMEWARD_GREED, _QUEUE_GREED, _MOST_GREED = 0.06, 0.25, 3.0, 100.0
+_TIME_TO_SPARE = 4 * SECOND  # with such a queue at the stop, the way there hardly matters
 # In a jam, every detour within the length of the wait would be tried. So the share grows whenever
 # this many runs have been looked at without getting nearer the stop.
 _PATIENCE = 60
+_OPTIONAL_PATIENCE = 3 * _PATIENCE
 
 
 @inline
-def stop_start(t: Traffic, vehicle: int, stop: Row, arrival: int) -> int:
-    """When a vehicle that could arrive at a stop could really be there, by that place's bookings."""
+def stop_start(t: Traffic, vehicle: int, stop: Row, arrival: int, brief: int) -> int:
+    """When a vehicle that could arrive at a stop could be there, by that place's bookings."""
     place = t.places[stop.place]
     entry = t.cruise[0, t.arcs_into[place.into]]
     if t.settings[0].tight:
@@ -40,7 +42,8 @@ def stop_start(t: Traffic, vehicle: int, stop: Row, arrival: int) -> int:
         start = first_entry(t, stop.place, start, entry)
     stay = FOREVER if stop.purpose == PARK else max(stop.dwell, stop.not_before - arrival)
     return int(
-        first_gap(t, t.stances[place.stance].resource, vehicle, start, stay + 2 * entry) + entry
+        first_gap(t, t.stances[place.stance].resource, vehicle, start, stay + 2 * entry, brief)
+        + entry
     )
 
 
@@ -52,14 +55,18 @@ def _key(t: Traffic, parent: Row, start: int, to_go: int) -> int:
 
 
 @inline
-def _defer(t: Traffic, index: int, start: int, to_go: int, arc: int, count: int, depart: int) -> None:
+def _defer(
+    t: Traffic, index: int, start: int, to_go: int, arc: int, count: int, depart: int
+) -> None:
     parent = t.states[index]
     t.counters[0].effort += 1
     push(t, _key(t, parent, start, to_go), max(parent.to_go, to_go), index, arc, count, depart)
 
 
 @inline
-def _list_runs(t: Traffic, vehicle: int, index: int, pushes: bool) -> tuple[int, int, int, int, int]:
+def _list_runs(
+    t: Traffic, vehicle: int, index: int, pushes: bool
+) -> tuple[int, int, int, int, int]:
     """Go through a state's runs, and push them all or else find the best.
 
     Returns the best one's first arc, length and departure, when it could reach the stop, and the
@@ -71,12 +78,16 @@ def _list_runs(t: Traffic, vehicle: int, index: int, pushes: bool) -> tuple[int,
     state.to_go = int(t.estimates[slot, state.stance])
     braking = state.speed**2 * t.settings[0].per_deceleration / 2 - 1e-6
     head_start = int(state.speed * t.settings[0].per_acceleration * 500_000)
+    slowest_ramps = int(top_speed(t, loaded) * ramps_of(t) * SECOND) + 2
     best_arc, best_count, best_depart, best, second = NONE, 0, 0, FOREVER, FOREVER
     for first in range(place.out, place.out_end):
         if state.speed > 0 and first != t.arcs[state.arc].ahead:
             continue
         depart = state.time + (lead_time(t, state.stance, first) if state.speed == 0 else 0)
         arc, count, metres, cruise = first, 0, 0.0, 0
+        passing = (
+            depart  # the soonest that the run's last place is free, even with waits on the way
+        )
         while arc != NONE and count < len(t.run) - 1:
             if guided and metres >= braking and t.guide[state.leg, t.arcs[arc].tail] != arc:
                 break
@@ -84,15 +95,20 @@ def _list_runs(t: Traffic, vehicle: int, index: int, pushes: bool) -> tuple[int,
             metres += t.arcs[arc].length
             cruise += t.cruise[loaded, arc]
             stance = t.arcs[arc].stance
+            if pushes:
+                passing += t.cruise[loaded, arc]
+                passing = first_gap(t, t.stances[stance].resource, vehicle, passing, 1, 0)
+                if passing - cruise - count * slowest_ramps > min(state.until, _LEG):
+                    break  # it would have to set off after its own place is due to another
             arc = t.arcs[arc].ahead
             to_go = int(t.estimates[slot, stance])
             if metres < braking or to_go >= _LEG:
                 continue
             arrival = depart + max(cruise, run_estimate(t, metres, cruise) - head_start)
             if pushes:
-                arrival = covered_until(t, state.leg, stance, arrival)
+                arrival = covered_until(t, state.leg, stance, max(arrival, passing))
                 if arrival < FOREVER:
-                    start = stop_start(t, vehicle, stop, arrival + to_go)
+                    start = stop_start(t, vehicle, stop, arrival + to_go, 0)
                     _defer(t, index, start, to_go, first, count, depart)
                 continue
             reach = arrival + to_go + (to_go >> _NEARER)
@@ -109,7 +125,7 @@ def _expand(t: Traffic, vehicle: int, index: int) -> bool:
     arc, count, depart, best, second = _list_runs(t, vehicle, index, False)
     if arc == NONE:
         return False
-    start = stop_start(t, vehicle, t.stops[state.leg], best - (state.to_go >> _NEARER))
+    start = stop_start(t, vehicle, t.stops[state.leg], best - (state.to_go >> _NEARER), 0)
     if second < FOREVER:
         _defer(t, index, max(start, second), state.to_go, NONE, 0, 0)
     candidate.key = _key(t, state, start, state.to_go)
@@ -144,7 +160,9 @@ def _earliest_departure(
         for h in range(1, holds):
             hold = t.holds[h]
             length = hold.end - hold.start
-            depart = first_gap(t, hold.resource, vehicle, depart + hold.start, length) - hold.start
+            depart = (
+                first_gap(t, hold.resource, vehicle, depart + hold.start, length, 0) - hold.start
+            )
             if depart > latest:
                 break
         if t.settings[0].has_closures:
@@ -182,14 +200,14 @@ def _drive(t: Traffic, vehicle: int, candidate: Row) -> int:
     to_go = int(t.estimates[slot_for(t, stop.place, stop.loaded), stance])
     key = candidate.key
     if depart > candidate.depart:
-        key = _key(t, parent, stop_start(t, vehicle, stop, depart + duration + to_go), to_go)
+        key = _key(t, parent, stop_start(t, vehicle, stop, depart + duration + to_go, 0), to_go)
     if key > t.counters[0].least_key:
         push(t, key, max(parent.to_go, to_go), index, arc, count, depart)
         return NONE
     until = free_until(t, last.resource, vehicle, depart + duration)
     later = until - last.start  # a departure that aims at the next free interval
     if later <= latest:
-        start = stop_start(t, vehicle, stop, later + duration + to_go)
+        start = stop_start(t, vehicle, stop, later + duration + to_go, 0)
         _defer(t, index, start, to_go, arc, count, later)
     reached = add_state(t, index, parent.leg, stance, depart + duration, until)
     if reached != NONE:
@@ -199,12 +217,23 @@ def _drive(t: Traffic, vehicle: int, candidate: Row) -> int:
     return reached
 
 
+@inline
+def _first_greed(t: Traffic, vehicle: int, state: Row) -> float:
+    stop = t.stops[state.leg]
+    arrival = state.time + time_from(t, state.stance, stop.place, stop.loaded)
+    if stop_start(t, vehicle, stop, arrival, 0) > arrival + _TIME_TO_SPARE:
+        return _QUEUE_GREED
+    return _HOMEWARD_GREED if stop.purpose == PARK else _GREED
+
+
 @routine
-def search(t: Traffic, vehicle: int, root: Row, now: int) -> bool:
-    """Find the steps that follow the step `root`, and leave them in `t.draft`."""
+def search(t: Traffic, vehicle: int, root: Row, now: int, optional: bool) -> bool:
+    """Find the steps that follow the step `root`, and leave them in `t.draft`.
+
+    An `optional` search, which only tries to better a plan, gives up in a jam.
+    """
     counters = t.counters[0]
     counters.states = 0
-    counters.n_search+=1
     clear(t)
     time = max(now, root.arrive)
     until = free_until(t, t.stances[root.stance].resource, vehicle, time)
@@ -215,6 +244,8 @@ def search(t: Traffic, vehicle: int, root: Row, now: int) -> bool:
     while not counters.short:
         if index == NONE:
             if counters.heap == 0:
+                break
+            if counters.effort > patience and optional and patience > _OPTIONAL_PATIENCE:
                 break
             if counters.effort > patience and counters.greed < _MOST_GREED:
                 raise_greed(t, 4 * counters.greed)
@@ -230,7 +261,7 @@ def search(t: Traffic, vehicle: int, root: Row, now: int) -> bool:
             stop = t.stops[state.leg]
             if state.leg > leg:
                 leg, nearest, patience = state.leg, FOREVER, _PATIENCE
-                counters.greed = _HOMEWARD_GREED if stop.purpose == PARK else _GREED
+                counters.greed = _first_greed(t, vehicle, state)
             if t.stances[state.stance].place == stop.place and state.speed == 0:
                 if stop.purpose == PARK and state.until == FOREVER:
                     return write_draft(t, index)

@@ -50,5 +50,4 @@ def add_state(t: Traffic, parent: int, leg: int, stance: int, time: int, until: 
     state.stale = False
     t.newest[stance] = counters.states
     counters.states += 1
-    counters.n_state+=1
     return int(counters.states - 1)

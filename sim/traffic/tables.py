@@ -22,7 +22,7 @@ def _record(**fields: str) -> np.dtype[np.void]:
 # Each pair of `x` and `x_end` is a range of rows in another table.
 PLACE = _record(
     out="i4", out_end="i4", into="i4", into_end="i4", stance="i4", stance_end="i4",
-    closure="i4", closure_end="i4", is_home="?",
+    closure="i4", closure_end="i4", is_home="?", has_bypass="?",
 )  # fmt: skip
 ARC = _record(
     tail="i4",
@@ -107,7 +107,17 @@ SETTINGS = _record(
     driving_cost="f8",
 )
 COUNTERS = _record(
-    states="i4", heap="i4", heap_sorted="i4", least_key="i8", greed="f8", effort="i8", draft="i4", pool="i4", log="i4", pick_ups="i8", n_search="i8", n_state="i8", n_push="i8", n_pop="i8", n_steps="i8", short="i4"
+    states="i4",
+    heap="i4",
+    heap_sorted="i4",
+    least_key="i8",
+    greed="f8",
+    effort="i8",
+    draft="i4",
+    pool="i4",
+    log="i4",
+    pick_ups="i8",
+    short="i4",
 )
 
 # Bits of COUNTERS.short: the tables that have to grow.

@@ -25,7 +25,7 @@ _improve = unchecked(planner.improve)
 _park_better = unchecked(planner.park_better)
 _end_visit_at = unchecked(delays.end_visit_at)
 _halt = unchecked(delays.halt)
-_linger = unchecked(planner.linger)
+_time_lost = unchecked(planner.time_lost)
 _first_rest = unchecked(planner.first_rest)
 _time_between = unchecked(estimates.time_between)
 _time_driven = unchecked(plans.time_driven)
@@ -161,9 +161,7 @@ class Timetable:
                     start, used = used, used + len(path)
                     t.paths[start:used], end = path, used
                 t.stops[number] = (place, number, loaded, start, end, dwell, 0, 0)
-            outcome = _plan_job(
-                t, vehicle, self._clock.now, len(visits), longest_queue, budget
-            )
+            outcome = _plan_job(t, vehicle, self._clock.now, len(visits), longest_queue, budget)
             if not self._short.item():
                 return outcome
             self._grow()
@@ -183,8 +181,12 @@ class Timetable:
         """Returns the busy vehicle that gave up its home for this, or NONE."""
         return self._change(_park_better, NONE, vehicle)
 
-    def linger(self, vehicle: int, until: int) -> bool:
-        return self._change(_linger, tables.NO_WAY, vehicle, until) == BOOKED
+    def linger(self, vehicle: int, place: int, until: int) -> bool:
+        """Keep an idle vehicle on a place for a time, and only then send it home."""
+        self.tables.stops[0] = (place, tables.SHELTER, False, NONE, NONE, 0, until, 0)
+        outcome = _plan_job(self.tables, vehicle, self._clock.now, 1, FOREVER, UNLIMITED)
+        self._grow()
+        return outcome == BOOKED
 
     def _delayed(self, count: int) -> list[Delay]:
         return list(map(Delay, *self.tables.delays[:, :count].tolist()))
@@ -198,6 +200,10 @@ class Timetable:
         delayed = self._delayed(self._change(_halt, NONE, vehicle, duration))
         pause = self.tables.steps[vehicle, self.tables.vehicles["begun"][vehicle]]
         return int(pause["depart"]), delayed
+
+    def time_lost(self, vehicle: int) -> tuple[int, int]:
+        """How much later than on an empty floor a vehicle's visits end, and how long until then."""
+        return _time_lost(self.tables, vehicle, self._clock.now)
 
     def first_rest(self, vehicle: int) -> int:
         return _first_rest(self.tables, vehicle, self._clock.now)

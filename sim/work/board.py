@@ -142,8 +142,8 @@ class Board:
         order.slot = len(self.orders)
         self.orders.append(order)
         self.offers[order.slot] = (
-            WAITING, order.origin, order.destination, NONE, bool(line.backlog), order.needed_by != NONE, order.row,
-            order.rank, order.released, trip,
+            WAITING, order.origin, order.destination, NONE, bool(line.backlog),
+            order.needed_by != NONE, order.row, order.rank, order.released, trip,
         )  # fmt: skip
         self._enter(order, line)
 

@@ -55,9 +55,6 @@ class Dispatcher:
     def has_work(self) -> bool:
         return bool(self._board.waiting or self._hauling.jobs or self._set_aside)
 
-    def is_gated(self, order: Order) -> bool:
-        return bool(self._gates[[order.origin, order.destination]].max() > self._clock.now)
-
     def request(self, _: simpy.Event | None = None) -> None:
         """Have a round once all else that happens at this instant has happened."""
         if not self._due:
@@ -166,4 +163,4 @@ class Dispatcher:
         # Where slots are free but promised to earlier orders, those are what waits for vehicles.
         if order.waits_for and (order.waits_for != NO_ROOM or self._placing.lacks_room(order.sku)):
             return order.waits_for
-        return _BLOCKED_PLACE if self.is_gated(order) else "no free vehicle"
+        return _BLOCKED_PLACE if self._fleet.available else "no free vehicle"

@@ -1,4 +1,4 @@
-"""Finding each arriving load a location, by the storage policy, or keeping it until there is one."""
+"""Finding each arriving load a location by the storage policy, or keeping it until there is one."""
 
 from collections import defaultdict, deque
 from collections.abc import Callable

@@ -116,10 +116,17 @@ class Buffer:
         self._upstream: deque[Order] = deque()
         self._stopped: dict[int, _Stop] = {}  # by flow
         self._stops: list[LineStop] = []
-        self._last_entry = NONE
+        self._last_arrival = NONE
+        self._headway = 0  # a running mean of the time between arrivals
 
     def arrive(self, order: Order, from_line: bool) -> None:
         """A line holds back one load and makes no more; other loads queue upstream."""
+        gap, now = self._clock.now - self._last_arrival, self._clock.now
+        if self._last_arrival != NONE:
+            # A pause between shifts says nothing of the pace, so one gap at most doubles the mean.
+            mean = self._headway or gap
+            self._headway = (3 * mean + min(gap, 5 * mean)) // 4
+        self._last_arrival = now
         if self._loads < self._size:
             self._enter(order)
             return
@@ -150,9 +157,7 @@ class Buffer:
         return LineStop(self._place, flow, stop.start / SECOND, self._clock.now / SECOND, stop.lost)
 
     def _enter(self, order: Order) -> None:
-        now = self._clock.now
-        if order.due == NONE and order.group == NONE and self._last_entry != NONE:
-            order.needed_by = now + self._size * (now - self._last_entry)
-        self._last_entry = now
+        if order.due == NONE and order.group == NONE:
+            order.needed_by = self._clock.now + self._size * self._headway
         self._loads += 1
         self._admit(order)

@@ -1,0 +1,37 @@
+"""Planning again for a vehicle that is to give way, since those it gives way to often turn off.
+
+Most of all, a way home that was booked behind a job is replaced by the next job. A new search
+pays only for a short loss on a quick job: a long one is a queue that will still be there.
+"""
+
+import simpy
+
+from sim.clock import SECOND, Alarm
+from sim.fleet.vehicles import Fleet, Vehicle
+from sim.stock import NONE
+
+_EVERY = 3 * SECOND
+_LONGEST_LOSS = 8 * SECOND
+_NOTABLE_SHARE = 0.02  # of the time left, in which handling weighs this many times:
+_HANDLING_WEIGHT = 20
+
+
+def hasten(fleet: Fleet, vehicle: Vehicle) -> None:
+    """Watch a vehicle that has just been given an order."""
+    order, clock, timetable = vehicle.order, fleet.clock, fleet.timetable
+    handling = _HANDLING_WEIGHT * sum(vehicle.dwells)
+
+    def gives_way() -> bool:
+        lost, left = timetable.time_lost(vehicle.number)
+        return _NOTABLE_SHARE * (left + handling) < lost <= _LONGEST_LOSS
+
+    def look(_: simpy.Event) -> None:
+        if vehicle.order is order and gives_way():
+            if vehicle.bound_for != NONE and timetable.improve(
+                vehicle.number, fleet.energy_budget(vehicle)
+            ):
+                fleet.follow_plan(vehicle)
+            Alarm(clock, clock.now + _EVERY, look)
+
+    if _NOTABLE_SHARE * handling < _LONGEST_LOSS / 2 and gives_way():
+        Alarm(clock, clock.now + _EVERY, look)
