@@ -14,6 +14,7 @@ from analysis.figures.bottleneck import Bottleneck, find_bottleneck
 from analysis.figures.summary import Summary, summarise
 from analysis.figures.warmup import cut_off, service_curve
 from analysis.output.folder import OutputFolder, write_json
+from analysis.report import RUN_FILES
 from analysis.report.replay.window import Window, replay_window
 from analysis.sites import Overrides, Source, has_auto_warmup, load_site
 from scenarios.site import Site
@@ -122,7 +123,7 @@ def run(
 def _file_names(*, trace: bool, plots: bool) -> list[str]:
     names = ["summary.json", "orders.csv", "scenario.yaml"]
     names += ["moves.csv", "places.csv"] if trace else []
-    return [*names, "throughput.png", "report.html", "locations.csv"] if plots else names
+    return [*names, "throughput.png", *RUN_FILES] if plots else names
 
 
 def _settle_warmup(site: Site, progress: Progress | None) -> Site:

@@ -37,6 +37,8 @@ class OutputFolder:
             raise ScenarioError(f"cannot write to the folder {self.path}: {reason}") from None
         manifest = self._read_manifest()
         for name in names:
+            if (self.path / name).parent.is_file():
+                raise _refusal((self.path / name).parent, _FOREIGN)
             if reason := self._why_kept(name, manifest):
                 raise _refusal(self.path / name, reason)
 

@@ -37,8 +37,10 @@ class Answer:
 
 def run_answer(result: RunResult) -> Answer:
     summary = result.summary
-    tone, headline = _headline(summary, result.bottleneck)
-    limit = result.bottleneck if summary["orders_released"] else None
+    tone, headline = _headline(result)
+    limit: Bottleneck | None = result.bottleneck
+    if summary["service_time_mean_s"] is None and result.bottleneck.kind == "none":
+        limit = None  # with nothing measured, that nothing binds would mislead
     return Answer(tone, headline, list(_sentences(summary)), limit, list(_tiles(summary)))
 
 
@@ -48,7 +50,8 @@ def tile(label: str, amount: str, note: str = "") -> Tile:
     return Tile(label, value, unit, note)
 
 
-def _headline(summary: Summary, limit: Bottleneck) -> tuple[Tone, str]:
+def _headline(result: RunResult) -> tuple[Tone, str]:
+    summary, limit = result.summary, result.bottleneck
     if not summary["orders_released"]:
         return "plain", "No order was released."
     if not summary["orders_completed"]:
@@ -60,6 +63,8 @@ def _headline(summary: Summary, limit: Bottleneck) -> tuple[Tone, str]:
         return "bad", f"The {who} does not keep up."
     if limit.kind == "storage":
         return "doubtful", "Storage runs out of room."
+    if summary["orders_open"] and result.site.scenario.duration is None:
+        return "doubtful", "Some orders could not be done."
     if summary["line_stops"]:
         return "doubtful", "The fleet keeps up, but lines have to stop."
     if (latest := _latest_flow(summary)) and latest[0] < ON_TIME:

@@ -15,8 +15,9 @@ from analysis.report.charts.orders import order_charts
 from analysis.report.charts.stock import location_charts, stock_charts
 from analysis.report.floor.maps import floor_maps
 from analysis.report.floor.plan import run_plan
-from analysis.report.locations import location_histories, write_locations
+from analysis.report.locations import Histories, location_histories, write_locations
 from analysis.report.page import write_page
+from analysis.report.picture import Picture
 from analysis.report.replay.clip import write_clip
 from analysis.report.replay.embedding import replay_context
 from analysis.report.replay.scene import build_scene
@@ -36,10 +37,7 @@ def write_run_report(result: RunResult, folder: Path, *, gif: bool = False) -> N
     if histories:
         write_locations(folder / "locations.csv", histories)
     with style.styled():
-        sheets = chain(order_charts(result), fleet_charts(result), stock_charts(result))
-        charts = [sheet.save(folder / "charts") for sheet in sheets]
-        row = len(charts) // 2 * 2  # the two that share their rows stand side by side
-        charts[row:row] = [sheet.save(folder / "charts") for sheet in location_charts(histories)]
+        charts = _charts(result, histories, folder / "charts") if records.end else []
         maps = [sheet.save(folder / "charts") for sheet in floor_maps(result, plan, histories)]
         if gif and scene:
             write_clip(folder / "replay.gif", result, plan, scene)
@@ -58,3 +56,11 @@ def write_run_report(result: RunResult, folder: Path, *, gif: bool = False) -> N
         flows=flow_table(summary, _MOST_FLOWS),
         facts=list(facts(summary)),
     )
+
+
+def _charts(result: RunResult, histories: Histories | None, folder: Path) -> list[Picture]:
+    sheets = chain(order_charts(result), fleet_charts(result), stock_charts(result))
+    charts = [sheet.save(folder) for sheet in sheets]
+    row = len(charts) // 2 * 2  # the two that share their rows stand side by side
+    charts[row:row] = [sheet.save(folder) for sheet in location_charts(histories)]
+    return charts

@@ -150,4 +150,5 @@ def test_the_states_add_up_to_the_fleets_time():
         ]
     )
     assert spent.sum(axis=0).all()
-    np.testing.assert_allclose(spent, records.time_use, atol=0.1)
+    # A turn that the end of the run cuts short, of up to 4 s, belongs to no move.
+    np.testing.assert_allclose(spent, records.time_use, atol=4.1)

@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import analysis
+from analysis.report import RUN_FILES
 from analysis.report.answer import run_answer
 from analysis.report.charts.orders import deadline_shares, service_parts
 from analysis.report.settings import main_settings
@@ -51,12 +52,24 @@ def test_late_orders_are_in_the_headline():
     assert "The least punctual flow is lower, with 0.0% on time." in answer.sentences
 
 
+def test_orders_that_can_never_be_done_are_in_the_headline():
+    orders = [{"time": 0, "type": kind, "sku": "box"} for kind in ("store", "retrieve", "retrieve")]
+    scenario = sites.busy() | {"duration": None, "warmup": 0, "demand": {"orders": orders}}
+    assert run_answer(analysis.run(scenario)).headline == "Some orders could not be done."
+
+
+@pytest.mark.parametrize("mine", ["charts", "charts/stock.png", "locations.csv"])
+def test_a_users_file_in_the_way_is_refused_before_the_run(mine, tmp_path):
+    (tmp_path / mine).parent.mkdir(exist_ok=True)
+    (tmp_path / mine).write_text("mine")
+    with pytest.raises(ScenarioError, match="will not replace"):
+        analysis.run(sites.busy(), out=tmp_path, progress=lambda _: pytest.fail("it ran"))
+
+
 def test_every_chart_and_map_is_a_file_and_in_the_page(busy, visit):
     _, folder = busy
-    charts = "orders backlog service-times service-parts deadlines fleet-time batteries stock"
-    by_location = "location-stock location-availability map-fill map-availability"
-    names = {*charts.split(), *by_location.split(), "map-traffic", "map-blocked"}
-    assert {path.stem for path in (folder / "charts").iterdir()} == names
+    names = {path.stem for path in (folder / "charts").iterdir()}
+    assert {f"charts/{name}.png" for name in names} == {f for f in RUN_FILES if "/" in f}
     page = visit(folder)
     shown = page.evaluate("[...document.querySelectorAll('figure')].map((figure) => figure.id)")
     assert set(shown) == {f"picture-{name}" for name in names}

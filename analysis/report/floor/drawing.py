@@ -17,7 +17,7 @@ from analysis.report import colours
 from analysis.report.floor.plan import SHELF_SIZE, FloorPlan, Mark, boxes
 from analysis.report.picture import SHADES, Sheet, abridged
 
-NAME_WIDTH = 20
+NAME_WIDTH = 26
 _MARGIN, _FOOT = 0.3, 0.42  # inches: for names round the floor, and for a key under it
 _LABEL_SIZE = 7.5
 _MOST_LABELS = 150
