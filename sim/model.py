@@ -1,7 +1,9 @@
 """One run: the parts of the model, wired together on a SimPy clock."""
 
+import gc
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import simpy
@@ -38,6 +40,17 @@ from sim.work.order import Order
 from sim.work.placing import Placing
 
 _PROGRESS_STEPS = 200
+
+
+@contextmanager
+def _collecting_less() -> Iterator[None]:
+    """A run makes hardly any cycles, and looking for them among all loads costs a tenth of it."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class Model:
@@ -135,7 +148,8 @@ class Model:
             self._placing.watch = self._explain
         if progress:
             clock.process(self._report(progress, expected_end))
-        clock.run(until=self._ended)
+        with _collecting_less():
+            clock.run(until=self._ended)
         self._recorder.finish()
         return self._records(time.process_time() - loading_time() - started)
 

@@ -54,6 +54,7 @@ class Stock:
         self.incoming = np.zeros(len(locations), np.int32)
         self.outgoing = np.zeros(len(locations), np.int32)  # claimed loads that are still there
         self.front_sku = np.full(len(locations), NONE, np.int32)  # what a new load would bury
+        self.covered = np.zeros(len(locations), np.int32)  # unclaimed loads of other SKUs than that
         self.is_lane = np.array([bool(at.depths) for at in locations], bool)
         self.is_open = np.ones(len(locations), bool)  # False during a closure
         self.stacks: list[list[Load]] = [[] for _ in locations]  # first in, first in the list
@@ -204,7 +205,9 @@ class Stock:
     def _changed(self, location: int) -> None:
         stack, coming = self.stacks[location], self._coming[location]
         self._has_room[location] = len(stack) + len(coming) < self._capacity[location]
-        self.front_sku[location] = coming[-1] if coming else stack[-1].sku if stack else NONE
+        front = self.front_sku[location] = coming[-1] if coming else stack[-1].sku if stack else NONE
+        kinds = self._kinds[location]
+        self.covered[location] = sum(kinds.values()) - kinds.get(front, 0)
         self._relist(location)
 
     def _relist(self, location: int) -> None:

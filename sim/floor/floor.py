@@ -93,5 +93,5 @@ def _compile(
     network = build_network(pieces, resources, fleet, is_home)
     ends = (network.arcs[field].copy() for field in ("tail", "head", "length"))
     places = Places(pieces.names, pieces.x, pieces.y, is_home, *ends)
-    estimates = empty_cache(len(pieces.names), len(network.stances))
+    estimates = empty_cache(len(pieces.names), len(network.stances), len(network.arcs))
     return Floor(network, places, index, homes, pieces.cut_points, missing, tuple(notes), estimates)

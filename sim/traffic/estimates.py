@@ -1,84 +1,120 @@
-"""Times to a target on an empty floor, turns and ramps included: a cached row for each target."""
+"""Times to a target on an empty floor, turns and ramps included: a cached row for each target.
 
-from typing import NamedTuple
+A row comes from a search backwards over *links*. Their nodes are the stances, at rest, and then
+the arcs, passed at full speed. A run too short for full speed is one link, and a longer one a chain.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.clock import FOREVER
+from sim.clock import FOREVER, SECOND
 from sim.compiled import Rows, inline, kernel, routine
 from sim.traffic.motion import lead_time, ramps_of, run_estimate, top_speed
-from sim.traffic.tables import ESTIMATE_SLOT, NONE, Traffic
+from sim.traffic.tables import ESTIMATE_SLOT, LINK, NONE, Traffic
 
 _CACHE_BYTES = 800_000_000  # only the rows that get used take memory
 _LEAST_SLOTS = 64
 _HAND = 2  # the row of `slot_of` that keeps the slot filled last, since the cache outlives a run
 
 
-class EstimateCache(NamedTuple):
+@dataclass
+class EstimateCache:
     estimates: NDArray[np.float32]
     slots: Rows
     slot_of: NDArray[np.int32]
+    first_link: NDArray[np.int32]
+    links: Rows  # empty until the first run on the floor lists them
 
 
-def empty_cache(places: int, stances: int) -> EstimateCache:
+def empty_cache(places: int, stances: int, arcs: int) -> EstimateCache:
     count = max(_LEAST_SLOTS, min(2 * places, _CACHE_BYTES // (4 * stances)))
     slots = np.zeros(count, ESTIMATE_SLOT)
     slots["key"] = NONE
-    slot_of = np.full((3, places), NONE, np.int32)
-    return EstimateCache(np.empty((count, stances), np.float32), slots, slot_of)
+    return EstimateCache(
+        np.empty((count, stances), np.float32),
+        slots,
+        np.full((3, places), NONE, np.int32),
+        np.zeros((2, stances + arcs + 1), np.int32),
+        np.zeros(0, LINK),
+    )
+
+
+@inline
+def _link(t: Traffic, count: int, node: int, time: int) -> int:
+    if count < len(t.links):
+        t.links[count].node = node
+        t.links[count].time = time
+    return count + 1
+
+
+@inline
+def _link_starts(t: Traffic, count: int, arc: int, time: int) -> int:
+    """Link every stance from which a run can set off along an arc."""
+    tail = t.places[t.arcs[arc].tail]
+    for stance in range(tail.stance, tail.stance_end):
+        count = _link(t, count, stance, time + lead_time(t, stance, arc))
+    return count
+
+
+@kernel
+def list_links(t: Traffic) -> int:
+    """Fill `t.links` as far as it has room. Returns how many links there are."""
+    count, stances, ramps = 0, len(t.stances), ramps_of(t)
+    for loaded in range(t.settings[0].loaded_row + 1):
+        top = top_speed(t, loaded)
+        for end in range(stances):
+            t.first_link[loaded, end] = count
+            place = t.places[t.stances[end].place]
+            for i in range(place.into, place.into_end):
+                arc = t.arcs_into[i] if t.arcs[t.arcs_into[i]].stance == end else NONE
+                metres, cruise = 0.0, 0
+                while arc != NONE:
+                    metres += t.arcs[arc].length
+                    cruise += t.cruise[loaded, arc]
+                    if ramps > 0 and metres >= top**2 * ramps:
+                        count = _link(t, count, stances + arc, cruise)
+                        break
+                    count = _link_starts(t, count, arc, run_estimate(t, metres, cruise))
+                    arc = t.arcs[arc].behind
+        for arc in range(len(t.arcs)):
+            t.first_link[loaded, stances + arc] = count
+            if ramps > 0:
+                behind, speed = t.arcs[arc].behind, min(top, t.arcs[arc].limit)
+                count = _link_starts(t, count, arc, int(speed * ramps * SECOND))
+                if behind != NONE:
+                    count = _link(t, count, stances + behind, t.cruise[loaded, behind])
+        t.first_link[loaded, stances + len(t.arcs)] = count
+    return count
 
 
 @routine
 def _fill(t: Traffic, slot: int, target: int, loaded: int) -> None:
-    """Label-correcting search backwards over runs; on an even grid it is breadth-first."""
-    size = len(t.stances)
-    at_rest, passing = t.labels[:size], t.labels[size:]
-    queue, queued = t.ring[:size], t.ring[size:]
-    ramp_metres = top_speed(t, loaded) ** 2 * ramps_of(t)
-    at_rest[:] = FOREVER
-    if ramp_metres > 0:
-        passing[:] = FOREVER
-    front = back = waiting = 0
+    """A label-correcting search, which on an even grid is breadth-first."""
+    size = len(t.stances) + (len(t.arcs) if ramps_of(t) > 0 else 0)
+    times, queue, queued = t.labels[:size], t.ring[: size + 1], t.ring[size + 1 :]
+    first_link, links = t.first_link[loaded], t.links
+    times[:] = FOREVER
+    front = back = 0
     for stance in range(t.places[target].stance, t.places[target].stance_end):
-        at_rest[stance] = 0
+        times[stance] = 0
         queue[back] = stance
-        back = back + 1 if back + 1 < size else 0
-        waiting += 1
-    while waiting:
-        end = queue[front]
-        front = front + 1 if front + 1 < size else 0
-        waiting -= 1
-        queued[end] = 0
-        place = t.places[t.stances[end].place]
-        for i in range(place.into, place.into_end):
-            arc = t.arcs_into[i] if t.arcs[t.arcs_into[i]].stance == end else NONE
-            metres, cruise = 0.0, 0
-            while arc != NONE:
-                metres += t.arcs[arc].length
-                cruise += t.cruise[loaded, arc]
-                if ramp_metres > 0:
-                    # Past the ramps, time is linear: a run that loses here loses further back too.
-                    if at_rest[end] + cruise < passing[arc]:
-                        passing[arc] = at_rest[end] + cruise
-                    elif metres > ramp_metres:
-                        break
-                onward = at_rest[end] + run_estimate(t, metres, cruise)
-                tail = t.places[t.arcs[arc].tail]
-                for start in range(tail.stance, tail.stance_end):
-                    if onward >= at_rest[start]:
-                        continue
-                    total = onward + lead_time(t, start, arc)
-                    if total < at_rest[start]:
-                        at_rest[start] = total
-                        if not queued[start]:
-                            queued[start] = 1
-                            queue[back] = start
-                            back = back + 1 if back + 1 < size else 0
-                            waiting += 1
-                arc = t.arcs[arc].behind
-    for stance in range(size):
-        t.estimates[slot, stance] = at_rest[stance]
+        back += 1
+    while front != back:
+        node = queue[front]
+        front = front + 1 if front < size else 0
+        queued[node] = 0
+        for i in range(first_link[node], first_link[node + 1]):
+            before, time = links[i].node, times[node] + int(links[i].time)
+            if time < times[before]:
+                times[before] = time
+                if not queued[before]:
+                    queued[before] = 1
+                    queue[back] = before
+                    back = back + 1 if back < size else 0
+    for stance in range(len(t.stances)):
+        t.estimates[slot, stance] = times[stance]
 
 
 @routine

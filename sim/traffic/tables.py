@@ -92,6 +92,7 @@ STATE = _record(
     time="i8", until="i8", depart="i8", to_go="i8", speed="f8",
 )  # fmt: skip
 CANDIDATE = _record(key="i8", far="i8", depart="i8", parent="i4", arc="i4", count="i4")
+LINK = _record(node="i4", time="f4")
 ESTIMATE_SLOT = _record(key="i4", used="?")
 
 SETTINGS = _record(
@@ -142,8 +143,10 @@ class Traffic(NamedTuple):
     estimates: NDArray[np.float32]  # [slot, stance]: time to the slot's target on an empty floor
     slots: Rows
     slot_of: NDArray[np.int32]  # [loaded, place]
-    labels: NDArray[np.int64]  # scratch: a value for each stance, then one for each arc
-    ring: NDArray[np.int32]  # scratch: a queue of stances, then a mark for each
+    first_link: NDArray[np.int32]  # [loaded, node]
+    links: Rows
+    labels: NDArray[np.int64]  # scratch: a time for each node of the links
+    ring: NDArray[np.int32]  # scratch: a queue of those nodes, then a mark for each
     # Plans
     vehicles: Rows
     steps: Rows  # [vehicle, step]

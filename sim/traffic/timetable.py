@@ -26,6 +26,7 @@ _park_better = unchecked(planner.park_better)
 _end_visit_at = unchecked(delays.end_visit_at)
 _halt = unchecked(delays.halt)
 _time_lost = unchecked(planner.time_lost)
+_list_links = unchecked(estimates.list_links)
 _first_rest = unchecked(planner.first_rest)
 _time_between = unchecked(estimates.time_between)
 _time_driven = unchecked(plans.time_driven)
@@ -66,12 +67,12 @@ def _empty_tables(floor: "Floor", fleet: Fleet, closures: Closures) -> Traffic:
     places["closure"], places["closure_end"] = closed[:-1], closed[1:]
     return Traffic(
         **(network._asdict() | {"places": places, "resources": network.resources.copy()}),
-        **floor.estimates._asdict(),
+        **vars(floor.estimates),
         settings=_settings(fleet, bool(closures)),
         counters=np.zeros(1, tables.COUNTERS),
         closures=np.array([span for i in sorted(closures) for span in closures[i]], tables.CLOSURE),
         labels=np.zeros(stances + len(network.arcs), np.int64),
-        ring=np.zeros(2 * stances, np.int32),
+        ring=np.zeros(2 * (stances + len(network.arcs)) + 1, np.int32),
         vehicles=np.zeros(count, tables.VEHICLE),
         steps=np.zeros((count + 1, steps), tables.STEP),  # a spare row, to undo a change
         visit_start=np.zeros((count, 2), np.int64),
@@ -111,7 +112,12 @@ class Timetable:
 
     def __init__(self, clock: Clock, floor: "Floor", fleet: Fleet, closures: Closures) -> None:
         self._clock = clock
-        t = self.tables = _empty_tables(floor, fleet, closures)
+        t = _empty_tables(floor, fleet, closures)
+        if not len(t.links):
+            t = t._replace(links=np.zeros(_list_links(t), tables.LINK))
+            _list_links(t)
+            floor.estimates.links = t.links
+        self.tables = t
         self.duty, self.visit_start = t.duty, t.visit_start
         self._short, self._queues = t.counters["short"], t.stops["queue"]
         # A vehicle that was stopped at once may take this long to get back to speed.
