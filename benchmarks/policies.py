@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import yaml
 
 import analysis
 import scenarios
@@ -19,10 +20,11 @@ import sim
 from analysis.figures.times import Floats
 from analysis.studies.samples import Sampling
 from analysis.studies.statistics import paired_difference
+from scenarios.catalogue import POLICY_FOLDER
 from scenarios.site import OrderType, Site
+from scenarios.units import seconds, time_text
 from sim.demand import draw_demand
 
-POLICY_FOLDER = Path(scenarios.__file__).parent / "bundled/policies"
 STUDIES = ("steady", "seasonal", "congested")
 FIGURE = "service_time_mean_s"
 RULES = ("closest", "least_loaded", "abc", "duration_of_stay")
@@ -36,18 +38,23 @@ def files_of(name: str) -> dict[str, Path]:
     return {kind: POLICY_FOLDER / f"{name}-{kind}.yaml" for kind in kinds}
 
 
-def train(name: str, site: Site, generations: int | None) -> None:
+def train(name: str, site: Site, generations: int | None, length: float | None) -> None:
     """In this process, so that its CPU time can be set against that of a run."""
+    if length:
+        warmup = min(length / 8, float(site.scenario.warmup))
+        site = scenarios.vary(site, {"duration": length, "warmup": warmup})
     sim.simulate(site)  # compiles
     start = time.process_time()
     sim.simulate(site)
     one_run = time.process_time() - start
     for kind, file in files_of(name).items():
         start = time.process_time()
-        result = analysis.train(site, PARTS[kind], generations=generations, jobs=1)
-        file.write_text(result.text, encoding="utf-8")
+        result = analysis.train(site, PARTS[kind], generations=generations, replications=1, jobs=1)
         runs = (time.process_time() - start) / one_run
-        print(f"{file.name} took the CPU time of {runs:.0f} runs.", *result.verdict, flush=True)
+        header = f"# {PARTS[kind]} trained on {name}, for {len(result.generations)} generations"
+        header += f" of {time_text(length)} runs.\n" if length else ".\n"
+        file.write_text(header + yaml.safe_dump(result.policy, sort_keys=False), encoding="utf-8")
+        print(f"{file.name} took the CPU time of {runs:.0f} runs.", flush=True)
 
 
 def measure(name: str, site: Site, options: argparse.Namespace) -> dict[str, Floats]:
@@ -114,6 +121,7 @@ def main() -> None:
     parser.add_argument("--judge-on", default="14d..", help="WEPA's stretch (%(default)s)")
     parser.add_argument("--train", action="store_true")
     parser.add_argument("--generations", type=int)
+    parser.add_argument("--length", type=seconds, help="of a training run, as in 12h")
     parser.add_argument("--replications", type=int, default=20)
     parser.add_argument("--rules", type=lambda text: text.split(","), default=RULES)
     parser.add_argument("--jobs", type=int)
@@ -127,7 +135,7 @@ def main() -> None:
     columns = {}
     for name, (training, held_out) in sites.items():
         if options.train:
-            train(name, training, options.generations)
+            train(name, training, options.generations, options.length)
         columns[name] = dict(cells(measure(name, held_out, options)))
     print(f"| | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
     for label in dict.fromkeys(label for column in columns.values() for label in column):

@@ -8,6 +8,7 @@ from pathlib import Path
 from scenarios.errors import ScenarioError, nearest
 
 _FOLDER = Path(__file__).parent / "bundled"
+POLICY_FOLDER = _FOLDER / "policies"
 
 
 def bundled() -> dict[str, str]:
@@ -16,6 +17,11 @@ def bundled() -> dict[str, str]:
         path.stem: path.read_text(encoding="utf-8").partition("\n")[0].removeprefix("# ")
         for path in sorted(_FOLDER.glob("*.yaml"))
     }
+
+
+def bundled_policies() -> list[str]:
+    """The trained policies, which `policy` can name in place of a file."""
+    return sorted(path.stem for path in POLICY_FOLDER.glob("*.yaml"))
 
 
 def find_scenario(name: str | os.PathLike[str]) -> Path:

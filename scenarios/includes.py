@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from scenarios.catalogue import POLICY_FOLDER, bundled_policies
 from scenarios.document import Entries, Items, Position, read_document
 from scenarios.errors import Key, ScenarioError, nearest
 from scenarios.schema import POLICY_NAMES, TableFile
@@ -76,8 +77,13 @@ def include_policy_file(source: Source) -> None:
     if not isinstance(name, str):
         return
     if not Path(name).suffix and not os.path.exists(name):
-        example = f"policy: {{storage: {Path(name).name}}}"
-        raise ScenarioError(f"expected a YAML file, or keys as in `{example}`", key)
+        name, trained = Path(name).name, bundled_policies()
+        if name not in trained:
+            guess = nearest(name, trained)
+            hint = f"; did you mean {guess!r}?" if guess else ""
+            example = f"policy: {{storage: {name}}}"
+            raise ScenarioError(f"expected a YAML file, or keys as in `{example}`{hint}", key)
+        name = str(POLICY_FOLDER / f"{name}.yaml")
     path = existing(Path(name), key)
     document = read_document(path)
     keys = document if list(document) == ["policy"] else {"policy": document}

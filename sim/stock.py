@@ -205,7 +205,9 @@ class Stock:
     def _changed(self, location: int) -> None:
         stack, coming = self.stacks[location], self._coming[location]
         self._has_room[location] = len(stack) + len(coming) < self._capacity[location]
-        front = self.front_sku[location] = coming[-1] if coming else stack[-1].sku if stack else NONE
+        front = self.front_sku[location] = (
+            coming[-1] if coming else stack[-1].sku if stack else NONE
+        )
         kinds = self._kinds[location]
         self.covered[location] = sum(kinds.values()) - kinds.get(front, 0)
         self._relist(location)

@@ -93,13 +93,15 @@ def new(
 def list_bundled(as_json: options.Json = False) -> None:
     """List the bundled scenarios and policies."""
     from analysis.cli import terminal
+    from scenarios.catalogue import bundled_policies
 
-    bundled, policies = scenarios.bundled(), scenarios.POLICY_NAMES
+    bundled, policies, trained = scenarios.bundled(), scenarios.POLICY_NAMES, bundled_policies()
     if as_json:
-        terminal.print_json({"scenarios": bundled, "policies": policies})
+        terminal.print_json({"scenarios": bundled, "policies": policies, "trained": trained})
         return
     terminal.say("Scenarios", "bold")
     terminal.print_facts(bundled.items())
     terminal.say("\nPolicies, the default first", "bold")
     terminal.print_facts((part, ", ".join(names)) for part, names in policies.items())
-    terminal.say("\nA policy of your own is named as path/to/file.py:ClassName.")
+    terminal.say(f"\nTrained policies, for --set policy=NAME: {', '.join(trained)}")
+    terminal.say("A policy of your own is named as path/to/file.py:ClassName.")

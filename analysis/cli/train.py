@@ -28,7 +28,7 @@ def train(
         str, Option(metavar="NAME", help="The figure to improve.")
     ] = "service_time_mean_s",
     generations: Annotated[
-        int | None, Option(metavar="N", help="Of 12 runs each; by default 16, or 9 with routing.")
+        int | None, Option(metavar="N", help="Of 12 runs each; by default 14 (routing alone: 10).")
     ] = None,
     replications: Annotated[
         int | None, Option(metavar="N", help="Runs to judge each policy by; by default 10.")

@@ -95,6 +95,8 @@ def sentences(judgement: Judgement, figure: str) -> Iterator[str]:
             "" if rival.relative is None else f": {wording.label(figure)} {rival.relative:+.1%}"
         )
         yield f"{opening}{change}."
+    if any(each.policy.endswith("free_flow") for each in judgement.contenders):
+        yield wording.LOWER_BOUND
     if behind := [f"the {each.role}" for each in judgement.contenders[1:] if each.overloaded]:
         yield f"Overloaded: {wording.listing(behind)}. Open orders count at their age."
     if judgement.contenders[0].overloaded:

@@ -37,6 +37,10 @@ def search_curve(name: str | None, figure: str, generations: Sequence[Generation
     tried = np.repeat(numbers, change.shape[1] - 1), change[:, 1:].ravel()
     axes.plot(*tried, "o", color=style.SKY, markersize=4, alpha=0.7, label="weights tried")
     axes.plot(numbers, change[:, 0], "o-", color=style.BLUE, label="centre of the search")
+    if len(stages := {tuple(each.parts): n for n, each in enumerate(generations, 1)}) > 1:
+        edge, place = min(stages.values()) + 0.5, axes.get_xaxis_transform()
+        axes.axvline(edge, color=style.GREY, linewidth=0.8, linestyle="dotted")
+        axes.text(edge, 0.98, " routing neuron", transform=place, color=style.GREY, va="top")
     axes.set(xlabel="Generation", ylabel=label)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     style.legend(axes)

@@ -34,6 +34,7 @@ class Knob(NamedTuple):
 class Generation:
     """Figures on this generation's demand; None where a run gave none."""
 
+    parts: list[str]  # whose weights were searched
     starting_policy: float | None
     mean: float | None  # of the weights at the centre of the search
     samples: list[float | None]
@@ -79,19 +80,34 @@ def _turned(policy: Policy, knobs: Sequence[Knob], steps: Floats) -> Policy:
 def search_weights(
     bench: Bench, start: Policy, parts: Sequence[str], generations: int
 ) -> tuple[Policy, list[Generation]]:
+    """Routing comes last and alone: it slows each run, and the others must do without it too."""
+    stages = [(parts, generations)]
+    if "routing" in parts and len(parts) > 1:
+        last = max(1, generations // 4)
+        stages = [(parts[:-1], max(1, generations - last)), (["routing"], last)]
+    seeds = bench.seeds("training", sum(count for _, count in stages))
+    policy, history = start, list[Generation]()
+    for stage, count in stages:
+        policy, more = _search(bench, start, policy, stage, seeds[len(history) :][:count])
+        history += more
+    return policy, history
+
+
+def _search(
+    bench: Bench, start: Policy, policy: Policy, parts: Sequence[str], seeds: list[int]
+) -> tuple[Policy, list[Generation]]:
     from cmaes import CMA  # slow to import
 
     has_lanes = any(at.depths for at in bench.site.layout.locations)
-    first = as_neurons(start, parts, has_lanes)
+    first = as_neurons(policy, parts, has_lanes)
     knobs = [knob for part in parts for knob in _knobs(first, part, has_lanes)]
-    seeds = bench.seeds("training", generations)
     search = CMA(np.zeros(len(knobs)), 1.0, seed=seeds[0] % 2**32, population_size=2 * PAIRS + 1)
     history, means = [], []
     for number, seed in enumerate(seeds, 1):
         mean, drawn = search.mean.copy(), [search.ask() for _ in range(PAIRS)]
         points = [mean, *drawn, *(2 * mean - point for point in drawn)]
         tried = {f"sample {i}": _turned(first, knobs, point) for i, point in enumerate(points)}
-        task = f"Generation {number} of {generations}"
+        task = f"Training {wording.listing(parts)}, generation {number} of {len(seeds)}"
         reference, *losses = bench.losses({"the starting policy": start} | tried, [seed], task)
         if not np.isfinite([reference, *losses]).any():
             raise ScenarioError(f"the runs have no {wording.label(bench.figure)} to train for")
@@ -100,6 +116,6 @@ def search_weights(
         search.tell(list(zip(points, ranks.tolist(), strict=True)))
         means.append(search.mean.copy() if len(set(losses)) > 1 else np.zeros(len(knobs)))
         figures = [bench.sign * float(x) if np.isfinite(x) else None for x in (reference, *losses)]
-        history.append(Generation(figures[0], figures[1], figures[2:]))
-    late = np.mean(means[-max(1, generations // 3) :], axis=0)
+        history.append(Generation([*parts], figures[0], figures[1], figures[2:]))
+    late = np.mean(means[-max(1, len(seeds) // 3) :], axis=0)
     return _turned(first, knobs, late), history

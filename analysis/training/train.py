@@ -21,7 +21,7 @@ from scenarios.errors import unknown
 from scenarios.site import Site
 
 # Either stays within the CPU time of 300 runs. The routing neuron makes a run slower.
-GENERATIONS, GENERATIONS_WITH_ROUTING = 16, 9
+GENERATIONS, ROUTING_GENERATIONS = 14, 10
 MOST_GENERATIONS = 5_000
 _CHOOSING_RUNS = 3
 _CLASSIFIERS = ("threshold", "perceptron")
@@ -50,6 +50,7 @@ def train(
     parts = _parts(parts)
     generations = _generations(generations, parts)
     check_replications(replications)
+    replications = replications or DEFAULT_REPLICATIONS
     site = load_site(scenario, overrides, seed)
     with scenarios.located(site):
         figure = _check(site, parts, figure)
@@ -68,13 +69,13 @@ def train(
             learnt, searched = start | {"storage": classifier.fit.keys}, parts[1:]
         if searched:
             learnt, history = search_weights(bench, learnt, searched, generations)
-        seeds = bench.seeds("choosing", _CHOOSING_RUNS if split.random else 1)
+        seeds = bench.seeds("choosing", min(_CHOOSING_RUNS, replications) if split.random else 1)
         baseline = judging.best_baseline(bench, start, parts, seeds)
         policy = _without_losers(bench, learnt, baseline, parts, seeds)
         judgement = judging.judge(
             Bench(runner, split.held_out, figure),
             {judging.TRAINED: policy, judging.START: start, judging.BASELINE: baseline},
-            replications or DEFAULT_REPLICATIONS,
+            replications,
             split.random,
         )
     result = Training(
@@ -98,7 +99,7 @@ def _parts(given: str | Iterable[str]) -> list[str]:
 
 def _generations(given: int | None, parts: Sequence[str]) -> int:
     if given is None:
-        return GENERATIONS_WITH_ROUTING if "routing" in parts else GENERATIONS
+        return ROUTING_GENERATIONS if parts == ["routing"] else GENERATIONS
     if not 1 <= given <= MOST_GENERATIONS:
         raise ScenarioError(f"--generations: expected 1 to {MOST_GENERATIONS:,}, got {given}")
     return given

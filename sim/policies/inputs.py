@@ -20,19 +20,19 @@ class Input(NamedTuple):
 
 STORAGE = {
     "travel_in": Input(1.0, 0, "Distance from the pick-up"),
-    "travel_out": Input(0.9, 0.2, "Mean distance to where loads are delivered"),
-    "displaces": Input(0.87, 0.1, "Travel that other loads lose while this one takes up the slot"),
+    "travel_out": Input(1.0, 0.35, "Mean distance to where loads are delivered"),
+    "displaces": Input(0.85, 0.1, "Travel that other loads lose while this one takes up the slot"),
     "fill": Input(0.0, 0.1, "Share of the slots that are taken or promised"),
     "incoming": Input(0.0, 0.2, "Loads on their way there"),
     "recent_flow": Input(1.0, 1.0, "The aisle's share of the latest loads stored"),
     "blocked": Input(1.0, 0.4, "Time behind vehicles that are booked there, or on the way in"),
     "blocking": Input(0.5, 0.4, "Time in the way of vehicles that are booked further in"),
-    "lane_depth": Input(2.0, 1.5, "Mean distance from the lane's mouth to its slots", True),
-    "opens_lane": Input(2.0, 1.0, "1 for an empty lane", True),
-    "oversize": Input(1.0, 1.5, "An empty lane's slots / (those + the SKU's stock)", True),
-    "buries": Input(5.0, 1.5, "1 if the lane's front load is of another SKU", True),
-    "buries_sooner": Input(2.0, 1.5, "If so, this load's stay / (that + the front load's)", True),
-    "buried_loads": Input(1.0, 1.5, "If so, the share of the lane that is filled", True),
+    "lane_depth": Input(3.0, 1.0, "Mean distance from the lane's mouth to its slots", True),
+    "opens_lane": Input(3.0, 1.0, "1 for an empty lane", True),
+    "oversize": Input(2.0, 1.5, "An empty lane's slots / (those + the SKU's stock)", True),
+    "buries": Input(7.0, 1.5, "1 if the lane's front load is of another SKU", True),
+    "buries_sooner": Input(2.0, 1.5, "If so, the chance that the front SKU is wanted first", True),
+    "shifts": Input(0.7, 0.5, "Expected time spent moving this load aside later", True),
 }
 STORAGE_BIAS = -4.0
 

@@ -1,12 +1,13 @@
 """The values of the storage neurons' inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.clock import SECOND
-from sim.policies.inputs import STOCK_PREFIX, STORAGE
+from sim.compiled import unchecked
+from sim.policies.inputs import STOCK_PREFIX, STORAGE, defaults
 from sim.policies.kernels import scoring
 from sim.policies.storage import StorageRequest
 from sim.policies.turnover import Turnover
@@ -16,20 +17,29 @@ from sim.stock import NONE
 Floats = NDArray[np.float64]
 
 _FLOW_GROWTH = 1.02  # each load counts this much more than the one before: a memory of 50 loads
+_TRAVEL = "travel_in", "travel_out", "lane_depth"
 _UNIT_WEIGHTS = dict(zip(STORAGE, np.eye(len(STORAGE)), strict=True))
+_add_standing, _add_traffic = unchecked(scoring.add_standing), unchecked(scoring.add_traffic)
 
 
 class Senses:
     """For each decision, call `look` and then `chose`. Values hold until the stock changes."""
 
-    def __init__(self, warehouse: Warehouse) -> None:
-        self._warehouse, self._turnover = warehouse, Turnover(warehouse)
+    def __init__(self, warehouse: Warehouse, weights: Mapping[str, float] | None = None) -> None:
+        """`displaces` values travel as these weights do, or else as the default ones."""
+        weights = weights if weights and any(map(weights.get, _TRAVEL)) else defaults(STORAGE)
+        self._warehouse = warehouse
+        self._turnover = Turnover(warehouse, [weights.get(name, 0.0) for name in _TRAVEL])
         stock, geography = warehouse.stock, warehouse.geography
         self._trip = geography.typical_trip
+        fleet, storage = warehouse.site.scenario.fleet, warehouse.site.scenario.storage
+        metre = SECOND / (fleet.loaded_speed or fleet.speed)
         self._scene = scoring.Scene(
             stock.count,
             stock.incoming,
             stock.front_sku,
+            stock.covered,
+            storage.shift_time * SECOND / (self._trip * metre),
             np.zeros((scoring.SLOTS + 1, len(stock.count))),
             np.zeros((scoring.HELD + 1, len(warehouse.demand.skus))),
             geography.aisle,
@@ -42,8 +52,6 @@ class Senses:
         self._chosen = NONE
         self._sku_numbers = {STOCK_PREFIX + sku: i for i, sku in enumerate(warehouse.demand.skus)}
 
-        fleet, storage = warehouse.site.scenario.fleet, warehouse.site.scenario.storage
-        metre = SECOND / (fleet.loaded_speed or fleet.speed)
         visit = (fleet.unload_time.mean + storage.access_time) * SECOND
         self._timing = metre, visit, self._trip * metre
         # The vehicle is not known yet: it is taken to be half a typical trip from the pick-up.
@@ -67,12 +75,10 @@ class Senses:
         """Write each location's weighted sum, for weights in the order of STORAGE."""
         scene, metres, warehouse = self._scene, self._metres, self._warehouse
         sku, origin, _ = self._request
-        scoring.add_standing(
-            scene, weights, sku, metres, 1 / self._trip, 1 / self._flow_total, sums
-        )
+        _add_standing(scene, weights, sku, metres, 1 / self._trip, 1 / self._flow_total, sums)
         if origin != NONE:
             t = warehouse.timetable.tables
-            scoring.add_traffic(
+            _add_traffic(
                 t.vehicles, t.steps, t.visit_start, t.stances, warehouse.geography.aisles,
                 scene.aisle, weights, metres, warehouse.clock.now + self._lead, self._timing, sums,
             )  # fmt: skip

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neurons import SigmoidNeuron, sigmoid
+from sim.compiled import unchecked
 from sim.policies import inputs
 from sim.policies.kernels.scoring import least
 from sim.policies.senses import Senses
@@ -17,6 +18,8 @@ from sim.policies.view import Warehouse
 from sim.records import Decision
 
 Floats = NDArray[np.float64]
+
+_least = unchecked(least)
 
 
 class Neuron(StoragePolicy):
@@ -31,8 +34,8 @@ class Neuron(StoragePolicy):
         # Weights that all locations share, on the built-in inputs, need no matrix of inputs.
         is_plain = not self.choice.locations and set(weights) <= set(inputs.STORAGE)
         self._shared = inputs.weight_vector(weights, inputs.STORAGE, self.key) if is_plain else None
-        self._good_enough = self._greatest_sum() - self._bias
-        self._senses = Senses(warehouse)
+        self._good_enough = float(self._greatest_sum() - self._bias)
+        self._senses = Senses(warehouse, weights)
         self._sums = np.zeros(len(warehouse.stock.count))  # without the shared bias
 
     def _unit(self) -> tuple[Mapping[str, float], float]:
@@ -81,7 +84,7 @@ class Neuron(StoragePolicy):
             self._sums = self._layer.weighted_sum(senses.values(self._names)) - self._bias
         else:
             senses.weigh(self._shared, self._sums)
-        location = least(request.has_room, self._sums, self._good_enough, metres)
+        location = _least(request.has_room, self._sums, self._good_enough, metres)
         senses.chose(location)
         return location
 

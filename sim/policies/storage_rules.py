@@ -77,7 +77,7 @@ class Zoned(Closest):
         zone[turnover.ranking] = np.searchsorted(ends[:-1], turnover.slots_before[:-1], "right")
         outward = zone - np.arange(len(ends))[:, None]
         steps = np.where(outward < 0, len(ends) - outward, outward)
-        self._penalties = steps * _DECISIVE + turnover.way_out + 2 * self.warehouse.geography.depth
+        self._penalties = steps * _DECISIVE + turnover.way_out + 4 * self.warehouse.geography.depth
 
 
 class Abc(Zoned):

@@ -1,6 +1,7 @@
 """How fast each SKU moves and how good each location is, from the past and the stated means."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ _LEAST_INTERVAL = 100  # decisions between two reviews
 _MEMORY = 2.0  # a retrieval is forgotten once the stock has turned over about this often
 _PRIOR = 0.05  # the first guess weighs as much as this many turns of the stock
 _LEAST_STAY = 1.0
+_AS_DRIVEN = 1.0, 1.0, 4.0  # a lane is driven in and out, once to store and once to retrieve
 _MARGIN = 1.5  # standard deviations of a Poisson stock
 
 
@@ -32,7 +34,9 @@ class Turnover:
     ranking: NDArray[np.intp]  # the locations, the cheapest first
     slots_before: Floats  # in that order, with the total as a last entry
 
-    def __init__(self, warehouse: Warehouse) -> None:
+    def __init__(self, warehouse: Warehouse, emphasis: Sequence[float] = _AS_DRIVEN) -> None:
+        """`emphasis` weighs a location's way in, way out and lane depth in its cost."""
+        self._emphasis = emphasis
         self._warehouse, demand = warehouse, warehouse.demand
         skus = len(demand.skus)
         self._interval = max(_LEAST_INTERVAL, (skus + len(warehouse.stock.count)) // 4)
@@ -86,7 +90,8 @@ class Turnover:
     def _review_locations(self) -> None:
         geography, stock = self._warehouse.geography, self._warehouse.stock
         self.way_out = geography.way_out(stock.deliveries)
-        self.cost = geography.way_in(self._origins) + self.way_out + 2 * geography.depth
+        ways = geography.way_in(self._origins), self.way_out, geography.depth
+        self.cost = np.dot(self._emphasis, ways)
         self.ranking = np.argsort(self.cost, kind="stable")
         self.slots_before = np.append(0.0, np.cumsum(stock.capacity[self.ranking]))
 

@@ -78,8 +78,9 @@ def test_distances_are_in_typical_trips():
 
 
 def test_lane_inputs():
-    buries, loads, opens = inputs_of(lanes(stores("xy")), 2, "buries", "buried_loads", "opens_lane")
-    assert (buries, loads, opens) == ([1, 0, 0], [0.5, 0, 0], [0, 1, 1])
+    buries, shifts, opens = inputs_of(lanes(stores("xy")), 2, "buries", "shifts", "opens_lane")
+    # The only x has to be dug out: one shift of 20 s, where a typical trip is 2 m at 1 m/s.
+    assert (buries, shifts, opens) == ([1, 0, 0], [10, 0, 0], [0, 1, 1])
 
 
 def test_a_booked_visit_blocks_the_aisle_behind_it():

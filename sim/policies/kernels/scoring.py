@@ -19,7 +19,7 @@ NONE = -1
 # In the order of sim.policies.inputs.STORAGE.
 (
     TRAVEL_IN, TRAVEL_OUT, DISPLACES, FILL, INCOMING, RECENT_FLOW, BLOCKED, BLOCKING,
-    LANE_DEPTH, OPENS_LANE, OVERSIZE, BURIES, BURIES_SOONER, BURIED_LOADS,
+    LANE_DEPTH, OPENS_LANE, OVERSIZE, BURIES, BURIES_SOONER, SHIFTS,
 ) = range(14)  # fmt: skip
 # The rows of Scene.profile and of Scene.skus.
 OUT, PRICE, DEPTH, PER_SLOT, SLOTS = range(5)
@@ -32,6 +32,8 @@ class Scene(NamedTuple):
     count: Ints
     incoming: Ints
     front_sku: Ints
+    covered: Ints
+    shift: float  # the time to move one load aside
     profile: Floats  # a column for each location; only a lane has a depth
     skus: Floats  # a column for each SKU
     aisle: Ints  # of each location
@@ -64,9 +66,14 @@ def add_standing(
         sums[i] += w[LANE_DEPTH] * s.profile[DEPTH, i]
         if front == NONE:
             sums[i] += w[OPENS_LANE] + w[OVERSIZE] * slots / (slots + held)
-        elif front != sku:
-            sums[i] += w[BURIES] + w[BURIES_SOONER] * stay / (stay + s.skus[STAY, front])
-            sums[i] += w[BURIED_LOADS] * (s.count[i] + s.incoming[i]) * per_slot[i]
+        elif front == sku:
+            sums[i] += w[SHIFTS] * s.shift * s.covered[i] / 2
+        else:
+            # Buried loads are dug out only once their SKU's other stock has gone.
+            loads = s.count[i] + s.incoming[i]
+            elsewhere = max(0.0, 1 - (loads - s.covered[i]) / s.skus[HELD, front])
+            sooner = stay / (stay + s.skus[STAY, front] * elsewhere)
+            sums[i] += w[BURIES] + sooner * (w[BURIES_SOONER] + w[SHIFTS] * s.shift * loads)
 
 
 @inline
