@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from analysis import wording
 from analysis.figures.summary import Summary
 from analysis.figures.timeline import timeline
+from analysis.figures.times import DAY
 from analysis.plots import style
 from sim.records import Records
 
@@ -41,7 +42,8 @@ def draw_rates(axes: Axes, records: Records, unit: float) -> None:
 
 
 def draw_backlog(axes: Axes, records: Records, unit: float) -> None:
-    fine = timeline(records, 800)
+    # On a long run, fewer steps would pass over the daily peaks.
+    fine = timeline(records, 800 if records.end < 5 * DAY else 5_000)
     axes.fill_between(fine.time / unit, fine.open, color=style.GREY, alpha=0.25, linewidth=0)
     axes.plot(fine.time / unit, fine.open, color=style.GREY, linewidth=0.9)
     axes.set_ylabel("Open orders")
@@ -61,7 +63,7 @@ def _headline(summary: Summary) -> str:
             f"Service took {wording.span(mean)} on average; 95% within {wording.span(p95)}."
         ]
     if summary["overloaded"]:
-        parts.append(wording.OVERLOADED)
+        parts.append(wording.overload(summary["loads_lost"]))
     if summary["lower_bound"]:
         parts.append(wording.LOWER_BOUND)
     return " ".join(parts)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from analysis import wording
 from analysis.figures.bottleneck import Bottleneck
 from analysis.figures.summary import Summary
+from analysis.figures.times import measured_time
+from analysis.report.floor.plan import place_labels
 
 if TYPE_CHECKING:
     from analysis.running import RunResult
@@ -41,6 +43,10 @@ def run_answer(result: RunResult) -> Answer:
     limit: Bottleneck | None = result.bottleneck
     if summary["service_time_mean_s"] is None and result.bottleneck.kind == "none":
         limit = None  # with nothing measured, that nothing binds would mislead
+    elif result.bottleneck.kind == "none":
+        limit = replace(
+            result.bottleneck, evidence=result.bottleneck.evidence + _busiest_dock(result)
+        )
     return Answer(tone, headline, list(_sentences(summary)), limit, list(_tiles(summary)))
 
 
@@ -77,7 +83,7 @@ def _headline(result: RunResult) -> tuple[Tone, str]:
 def _sentences(summary: Summary) -> Iterator[str]:
     yield _orders_sentence(summary)
     if summary["overloaded"] and not summary["loads_lost"]:
-        yield wording.OVERLOADED
+        yield wording.overload(summary["loads_lost"])
     if summary["line_stops"]:
         yield (
             f"Full buffers stopped a line {wording.count(summary['line_stops'], 'time')}, for "
@@ -104,6 +110,18 @@ def _orders_sentence(summary: Summary) -> str:
         reasons[_MOST_REASONS:] = ["others"]
     still_open = f" Still open: {', '.join(reasons)}." if reasons else ""
     return f"{fleet} finished {share} in {span}.{still_open}"
+
+
+def _busiest_dock(result: RunResult) -> str:
+    """Where a site with room to spare comes nearest to a limit."""
+    layout, records = result.site.layout, result.records
+    docks = {*layout.inbound, *layout.outbound}
+    handling = zip(records.occupied.tolist(), records.places.names, strict=True)
+    seconds, dock = max((pair for pair in handling if pair[1] in docks), default=(0, ""))
+    if not seconds:
+        return ""
+    name, share = place_labels(layout).get(dock, dock), seconds / measured_time(records)
+    return f" The busiest dock, {name}, handled loads for {share:.0%} of the time."
 
 
 def _latest_flow(summary: Summary) -> tuple[float, str] | None:

@@ -52,11 +52,14 @@ class Sheet:
         self.figure.set_layout_engine(None)
 
     def axes(
-        self, left: float = 0.75, bottom: float = 0.52, right: float = 0.2, top: float = 0.36
+        self, left: float = 0.85, bottom: float = 0.52, right: float = 0.2, top: float = 0.36
     ) -> Axes:
         width, height = self.figure.get_size_inches()
         across, up = self.width - left - right, self.height - bottom - top
-        return self.figure.add_axes((left / width, bottom / height, across / width, up / height))
+        axes = self.figure.add_axes((left / width, bottom / height, across / width, up / height))
+        axes.xaxis.set_label_coords(0.5, -0.3 / up)
+        axes.yaxis.set_label_coords((0.26 - left) / across, 0.5)
+        return axes
 
     def legend(self, handles: Sequence[Artist], columns: int = 4) -> None:
         """A key along the top, in the margin."""

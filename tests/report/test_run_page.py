@@ -44,6 +44,8 @@ def test_the_report_names_what_binds(scenario, headline, limit, tmp_path):
 def test_the_same_hall_without_those_faults_keeps_up():
     answer = run_answer(analysis.run(sites.roomy(), plots=False))
     assert (answer.headline, answer.limit.kind) == ("The fleet keeps up.", "none")
+    share = re.search(r"busiest dock, [IO][12], handled loads for (\d+)%", answer.limit.evidence)
+    assert int(share[1]) == pytest.approx(100 * 80 * 5 / 3600, abs=2)
 
 
 def test_late_orders_are_in_the_headline():

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_DOTS = 500
 _PARTS = (
-    ("Waiting for a vehicle", style.ORANGE),
+    ("Waiting to start", style.ORANGE),
     ("Travel to the load", style.SKY),
     ("Travel with the load", style.BLUE),
     ("Handling", style.GREEN),
@@ -137,7 +137,7 @@ def _deadlines(result: RunResult, used: dict[str, tuple[Floats, Floats]]) -> She
     names, note = _worst({name: -share for name, share in on_time.items()}, "latest", 6)
     caption = f"A mark is a truck, or an order with a deadline of its own.{note}"
     sheet = Sheet("deadlines", "Each flow against its deadline", caption)
-    axes = sheet.axes(left=0.85, top=0.2 + 0.17 * math.ceil(len(names) / 2))
+    axes = sheet.axes(top=0.2 + 0.17 * math.ceil(len(names) / 2))
     unit = style.time_axis(axes, result.records.end)
     for index, name in enumerate(names):
         time, share = used[name]
@@ -184,5 +184,5 @@ def _rows_axes(sheet: Sheet, names: list[str]) -> Axes:
 def _duration_axis(axes: Axes, longest: float, label: str) -> float:
     unit = style.time_axis(axes, longest)
     axes.set_xlabel(f"{label} ({style.time_unit(longest)[1]})")
-    axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 3, 5, 6, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10]))
     return unit

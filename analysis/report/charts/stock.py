@@ -44,7 +44,7 @@ def stock_charts(result: RunResult) -> Iterator[Sheet]:
 def _total(records: Records, slots: int) -> Sheet:
     caption = f"At most {records.stock_peak:,} of {slots:,} slots were taken."
     sheet = Sheet("stock", "Stock", caption)
-    axes = sheet.axes(left=0.85)
+    axes = sheet.axes(left=0.95)
     unit = style.time_axis(axes, records.end)
     changed, _, signs = stock_changes(records)
     time = np.linspace(0, records.end, 800)
@@ -72,7 +72,7 @@ def _rows(
     count, time = len(order), histories.time
     named = np.linspace(0, count - 1, count if count <= _MOST_NAMES else 6).astype(int)
     labels = [abridged(histories.names[row], 16) for row in order[named]]
-    axes = sheet.axes(left=max(0.3 + 0.075 * max(map(len, labels)), 0.75))
+    axes = sheet.axes(left=max(0.3 + 0.075 * max(map(len, labels)), 0.85))
     end = max(time[-1], 1)
     unit = style.time_axis(axes, end)
     starts = np.linspace(0, count, min(count, _MOST_ROWS), endpoint=False).astype(int)

@@ -65,14 +65,16 @@ def _traffic(result: RunResult, plan: FloorPlan) -> FloorSheet:
     )
     passes = np.bincount(pair, records.arc_traffic)
     lines, passes = arc_lines(places)[first][passes > 0], passes[passes > 0]
-    most = passes.max() / measured_time(records) * HOUR
+    # On a large floor the edge into one dock would leave only pale shades for the rest.
+    most = np.percentile(passes, 99.5) if len(passes) > 400 else passes.max()
+    hourly = wording.number(most / measured_time(records) * HOUR, 2)
     sheet = _sheet("map-traffic", "Traffic", "Vehicles an hour, both directions together.", plan)
     sheet.fill(plan.locations, colours.SHELF)
     widest = np.clip(sheet.points(plan.cell * 0.75), 2, 9)
-    for share, chosen in shades(passes / passes.max()):
+    for share, chosen in shades(passes / most):
         sheet.stroke(lines[chosen], colours.TRAFFIC(share), widest * (0.35 + 0.65 * share**0.5))
     sheet.draw_marks()
-    sheet.key(colours.TRAFFIC, "0", f"{wording.number(most, 2)} an hour")
+    sheet.key(colours.TRAFFIC, "0", f"{'≥ ' if most < passes.max() else ''}{hourly} an hour")
     return sheet
 
 
@@ -92,7 +94,7 @@ def _blocked(result: RunResult, plan: FloorPlan) -> FloorSheet:
     sheet.fill(plan.locations, colours.SHELF)
     sheet.draw_marks()
     if spans:
-        widest = np.clip(sheet.points(plan.cell * 2), 13, 24)
+        widest = np.clip(sheet.points(plan.cell * 2), 3 * sheet.width, 4 * sheet.width)
         areas = widest**2 * blocked[worst] / blocked.max()
         look = {"alpha": 0.6, "linewidths": 0, "zorder": 5, "clip_on": False}
         sheet.floor.scatter(places.x[worst], places.y[worst], areas, style.RED, **look)  # type: ignore[arg-type]

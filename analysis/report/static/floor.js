@@ -34,7 +34,6 @@ class Floor {
       this.cellsOf.forEach((_, location) => this.#drawStock(location));
       this.#drawArrows();
       this.#drawMarks();
-      this.#drawScale();
     }
     changed.clear();
   }
@@ -133,19 +132,5 @@ class Floor {
       pen.fillStyle = strokeStyle;
       pen.fillText(mark.name, across, down);
     }
-  }
-
-  #drawScale() {
-    const { pen, camera } = this;
-    const power = 10 ** Math.floor(Math.log10(110 / camera.scale));
-    const metres = power * ([5, 2].find((step) => step * power * camera.scale <= 110) ?? 1);
-    const length = this.plan.toScale ? metres * camera.scale : 0;
-    const text = length ? `${+metres.toPrecision(1)} m` : "Not to scale";
-    const [x, y] = [18.5, Math.round(camera.height) - 16.5];
-    Object.assign(pen, { font: `12px ${FONT}`, textAlign: "left", fillStyle: "#ffffffd9" });
-    pen.fillRect(x - 6, y - 13, length + pen.measureText(text).width + 20, 20);
-    Object.assign(pen, { fillStyle: GREY, strokeStyle: GREY, lineWidth: 1 });
-    if (length) pen.stroke(new Path2D(`M${x} ${y - 5}v5h${length}v-5`));
-    pen.fillText(text, x + length + 7, y - 2);
   }
 }

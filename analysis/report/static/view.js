@@ -1,5 +1,5 @@
 "use strict";
-// A frame of the replay: the floor, then waiting loads, the chosen vehicle's route, the vehicles.
+// A frame of the replay: the floor, the chosen vehicle's route, the vehicles, waiting loads.
 
 // Shapes for a vehicle one unit long and wide that faces right.
 const BODY = new Path2D("M-.5 -.5H.3L.5 -.25V.25L.3 .5H-.5Z");
@@ -32,9 +32,10 @@ class View {
     pen.scale(this.floor.density, this.floor.density);
     pen.lineCap = pen.lineJoin = "round";
     if (chosen >= 0) this.#drawErrand(chosen);
-    this.#drawWaitingLoads();
     this.scene.vehicles.forEach((pose) => this.#drawVehicle(pose));
+    this.#drawWaitingLoads();
     if (chosen >= 0) this.#ring(this.scene.vehicles[chosen]);
+    this.#drawScale();
   }
 
   /** The nearest vehicle within reach of a point on the canvas, or -1. */
@@ -77,9 +78,10 @@ class View {
     for (const place of this.stations) {
       const loads = scene.waiting.loads[place];
       if (loads <= 0) continue;
-      const [x, y] = camera.toScreen(...scene.point(place));
+      const [x, middle] = camera.toScreen(...scene.point(place));
+      const y = numbered ? middle - Math.max(cell * 0.45, 11) : middle;
       const [width, height] = numbered ? [8 + 6 * `${loads}`.length, 14] : [cell * 0.8, cell * 0.8];
-      const left = numbered ? x + cell * 0.45 : x - width / 2;
+      const left = numbered ? x + cell * 0.4 : x - width / 2;
       Object.assign(pen, { fillStyle: scene.data.colours.load }).beginPath();
       pen.roundRect(left, y - height / 2, width, height, height / 4);
       pen.fill();
@@ -123,5 +125,19 @@ class View {
     Object.assign(pen, { strokeStyle: INK, lineWidth: 1.5 }).beginPath();
     pen.arc(...this.camera.toScreen(x, y), radius, 0, 2 * Math.PI);
     pen.stroke();
+  }
+
+  #drawScale() {
+    const { pen, camera } = this;
+    const power = 10 ** Math.floor(Math.log10(110 / camera.scale));
+    const metres = power * ([5, 2].find((step) => step * power * camera.scale <= 110) ?? 1);
+    const length = camera.plan.toScale ? metres * camera.scale : 0;
+    const text = length ? `${+metres.toPrecision(1)} m` : "Not to scale";
+    const [x, y] = [18.5, Math.round(camera.height) - 16.5];
+    Object.assign(pen, { font: `12px ${FONT}`, textAlign: "left", fillStyle: "#ffffffd9" });
+    pen.fillRect(x - 6, y - 13, length + pen.measureText(text).width + 20, 20);
+    Object.assign(pen, { fillStyle: GREY, strokeStyle: GREY, lineWidth: 1 });
+    if (length) pen.stroke(new Path2D(`M${x} ${y - 5}v5h${length}v-5`));
+    pen.fillText(text, x + length + 7, y - 2);
   }
 }
