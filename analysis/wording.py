@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable
 
 LOWER_BOUND = "Vehicles pass through each other (free_flow), so these times are a lower bound."
-OVERLOADED = "The backlog keeps growing, so the service times understate the truth."
 
 _LABELS = {
     "service_time_mean_s": "mean service time",
@@ -26,6 +25,14 @@ _LABELS = {
     "cpu_s": "CPU time",
 }
 _SHARES = ("utilization", "on_time", "battery_min", "peak_fill")
+
+
+def overload(loads_lost: float | None) -> str:
+    """A line that is stopped makes no backlog, so its overload shows as lost output."""
+    sign = (
+        "The backlog stops a line or keeps growing" if loads_lost else "The backlog keeps growing"
+    )
+    return f"{sign}, so the service times understate the truth."
 
 
 def label(figure: str) -> str:

@@ -77,7 +77,7 @@ def _print_run(result: RunResult, scenario: str) -> None:
     terminal.say()
     _print_flows(summary)
     if summary["overloaded"]:
-        terminal.say(f"Overloaded. {wording.OVERLOADED}", "bold red")
+        terminal.say(f"Overloaded. {wording.overload(summary['loads_lost'])}", "bold red")
     if summary["lower_bound"]:
         terminal.say(wording.LOWER_BOUND, "yellow")
     if result.bottleneck.kind != "none":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 import scenarios
@@ -54,7 +54,9 @@ class Probe:
     refusal: str | None = None  # why the scenario cannot be run with this value
 
     def estimate(self, figure: str) -> Estimate:
-        return estimate(sample(outcome.judged(figure) for outcome in self.outcomes))
+        found = estimate(sample(outcome.judged(figure) for outcome in self.outcomes))
+        dropped_early = self.overloaded and len(self.outcomes) <= FIRST_LOOK
+        return replace(found, low=None, high=None) if dropped_early else found
 
     @property
     def result(self) -> str:
@@ -102,6 +104,8 @@ class Prober:
             self.site = with_warmup(self.site, self.warmup)
 
     def probe(self, value: float, *, fresh: bool = False) -> Probe:
+        if known := [p for p in self.probes if (p.value, p.fresh) == (value, fresh)]:
+            return known[0]
         try:
             probe = self._sample(scenarios.vary(self.site, {self._key: value}), value, fresh)
         except ScenarioError as error:

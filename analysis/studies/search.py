@@ -130,7 +130,12 @@ def findings(probe: Probe) -> str:
     if probe.refusal:
         return f"the scenario cannot be run: {probe.refusal.rstrip('.')}"
     if probe.result == "overloaded":
-        return "the backlog keeps growing"
+        lost = round(probe.estimate("loads_lost").mean or 0)
+        return (
+            f"stopped lines lose {wording.count(lost, 'load')}"
+            if lost
+            else "the backlog keeps growing"
+        )
     told = [check for check in probe.checks if probe.met or not check.met]
     figures = {check.target.figure: check.estimate for check in told}
     values = (f"{wording.label(name)} is {with_interval(name, v)}" for name, v in figures.items())

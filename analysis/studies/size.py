@@ -63,9 +63,9 @@ def size(
         try:
             bound = _workload_bound(prober, goals)
             prober.settle_warmup(max(site.scenario.fleet.count, 2 * bound))
-            answer = _scan(prober, goals, min(bound, most), most)
-            if answer:
-                _show_one_more(prober, answer, most)
+            answer = _scan(prober, goals, _too_small(prober, min(bound, most)), most)
+            if answer and answer.value < most:
+                prober.probe(answer.value + 1)  # to show what a spare vehicle would buy
         except SearchFailed:
             pass
     probes = in_order(prober.probes)
@@ -94,6 +94,13 @@ def _workload_bound(prober: Prober, targets: Sequence[Target]) -> int:
     figures = outcome.figures
     carrying = (figures["service_time_mean_s"] or 0) - (figures["wait_mean_s"] or 0)
     return max(math.floor(MARGIN * carrying * (figures["offered_per_h"] or 0) / 3_600), 1)
+
+
+def _too_small(prober: Prober, count: int) -> int:
+    """The bound rests on a steady stream of orders, so it counts only if a run bears it out."""
+    while count > 1 and not prober.probe(count).overloaded:
+        count //= 2
+    return count
 
 
 def _scan(prober: Prober, targets: Sequence[Target], count: int, most: int) -> Probe | None:
@@ -127,13 +134,6 @@ def _confirm(prober: Prober, found: Probe, last_missed: int) -> Probe | None:
         return passed[0]
     again = (prober.probe(probe.value, fresh=True) for probe in passed)
     return next((probe for probe in again if probe.met), None)
-
-
-def _show_one_more(prober: Prober, answer: Probe, most: int) -> None:
-    """A planner's next question is what a spare vehicle would buy."""
-    count = int(answer.value) + 1
-    if count <= most and all(probe.value != count for probe in prober.probes):
-        prober.probe(count)
 
 
 def _least_to_keep_up(probe: Probe) -> int:
@@ -218,7 +218,7 @@ def _met(answer: Probe, probes: Sequence[Probe]) -> Iterator[str]:
     if fewer := [probe for probe in probes if probe.value == count - 1 and not probe.met]:
         yield f"With {count - 1}, {findings(fewer[0])}."
     if answer.overloaded:
-        yield f"This fleet is overloaded. {wording.OVERLOADED}"
+        yield f"This fleet is overloaded. {wording.overload(answer.estimate('loads_lost').mean)}"
 
 
 def _not_met(

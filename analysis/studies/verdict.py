@@ -61,7 +61,8 @@ def sentences(
         yield _IDENTICAL.format(twin.label, twin.identical_to)
     if behind := [variant.label for variant in variants if variant.overloaded]:
         named = wording.listing(behind) if len(behind) <= 4 else f"{len(behind)} variants"
-        yield f"Overloaded: {named}. {wording.OVERLOADED}"
+        lost = sum(v.estimates["loads_lost"].mean or 0 for v in variants if v.overloaded)
+        yield f"Overloaded: {named}. {wording.overload(lost)}"
     if baseline.lower_bound:
         yield wording.LOWER_BOUND
 

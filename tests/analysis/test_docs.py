@@ -17,7 +17,12 @@ def examples(language, *pages):
 @pytest.mark.parametrize("line", "".join(examples("sh", "commands.md", "studies.md")).splitlines())
 def test_a_command_runs(neurohaul, line):
     _, command, *arguments = shlex.split(line)
-    quick = ["--set", "duration=15min", "--no-plots", *(["--jobs", "1"] * (command != "run"))]
+    quick = [
+        "--set",
+        "duration=15min",
+        "--no-plots",
+        *(["--jobs=1", "--replications=3"] * (command != "run")),
+    ]
     said = neurohaul(command, *arguments, *quick)
     assert said.status == 0, said.err
     assert "Assumptions: " in said.out

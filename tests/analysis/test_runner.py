@@ -140,7 +140,12 @@ def test_a_change_invalidates_what_was_stored(tmp_path, monkeypatch, change):
 
 
 @pytest.mark.parametrize(
-    "command", [["compare", "--vary", "fleet.speed=1,2"], ["capacity", "--set", "fleet.speed=2"]]
+    "command",
+    [
+        ["compare", "--vary", "fleet.speed=1,2"],
+        ["capacity", "--set", "fleet.speed=2"],
+        ["size", "--set", "fleet.speed=2", "--target", "wait_max_s<=60"],
+    ],
 )
 def test_a_failed_run_is_reported_and_the_others_are_kept(neurohaul, monkeypatch, command):
     simulate = sim.simulate

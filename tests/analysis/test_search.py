@@ -86,6 +86,15 @@ def test_an_order_that_never_finishes_counts_at_its_age():
     assert result.vehicles is None
 
 
+def test_size_finds_a_small_fleet_where_a_larger_one_misses():
+    """One batch of orders keeps any fleet busy, and only a lone vehicle is never held up."""
+    orders = [{"time": 0, "type": "move", "from": "I1", "to": "O1"}] * 16
+    scenario = hall(duration=None, count=8) | {"demand": {"orders": orders}}
+    result = analysis.size(scenario, "time_shares.blocked<=0", jobs=1)
+    assert result.workload_bound > 1
+    assert result.vehicles == 1
+
+
 def test_no_fleet_is_status_1_with_the_reason(neurohaul):
     said = neurohaul(
         "size",
