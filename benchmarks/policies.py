@@ -128,10 +128,10 @@ def main() -> None:
     parser.add_argument("--out", type=Path, help="keep the runs here, to resume")
     options = parser.parse_args()
     names = options.studies or ([] if options.wepa else STUDIES)
-    sites = {name: (scenarios.load(name),) * 2 for name in names}
+    sites = {name: [scenarios.load(name)] * 2 for name in names}
     if options.wepa:
         windows = TRAINING_WINDOW, options.judge_on
-        sites["wepa"] = tuple(scenarios.load(options.wepa, {"demand.window": w}) for w in windows)
+        sites["wepa"] = [scenarios.load(options.wepa, {"demand.window": w}) for w in windows]
     columns = {}
     for name, (training, held_out) in sites.items():
         if options.train:

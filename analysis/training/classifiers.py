@@ -86,7 +86,7 @@ def _perceptron(examples: Examples) -> Fit:
     names, rows, labels = examples
     fit = neurons.Perceptron.fit(rows, labels)
     learnt = fit.perceptron
-    weights, low, high = (np.round(x, 4) for x in (learnt.weights, learnt.low, learnt.high))
+    weights, low, high = np.array([learnt.weights, learnt.low, learnt.high]).round(4)
     unit = neurons.Perceptron(weights, round(learnt.bias, 4), low, high)
     used = np.flatnonzero(weights).tolist()
     keys = {

@@ -53,7 +53,8 @@ def fit_curve(name: str | None, classifier: Classifier) -> Figure:
     axes = picture.add_subplot()
     marker = "o" if len(fit.curve) < 30 else ""
     axes.plot(range(1, len(fit.curve) + 1), fit.curve, marker=marker, color=style.BLUE)
-    axes.set(xlabel=fit.curve_axis, ylabel="Training examples classified wrongly", ylim=(0, None))
+    axes.set(xlabel=fit.curve_axis, ylabel="Training examples classified wrongly")
+    style.fit_range(axes, fit.curve)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     return picture

@@ -15,7 +15,7 @@ from analysis.training import judging
 from analysis.training.cases import Bench, Policy, policy_of, split_demand
 from analysis.training.classifiers import fit_classifier
 from analysis.training.result import Training, TrainingFiles
-from analysis.training.search import search_weights
+from analysis.training.search import Generation, search_weights
 from scenarios import ScenarioError
 from scenarios.errors import unknown
 from scenarios.site import Site
@@ -63,7 +63,7 @@ def train(
         if (warmup := runner.settle_warmup([split.training])) is not None:
             split = split_demand(with_warmup(site, warmup), judge_on)
         bench, start = Bench(runner, split.training, figure), policy_of(site)
-        learnt, classifier, searched, history = start, None, parts, []
+        learnt, classifier, searched, history = start, None, parts, list[Generation]()
         if "storage" in parts and start["storage"]["name"] in _CLASSIFIERS:
             classifier = fit_classifier(runner, split, start)
             learnt, searched = start | {"storage": classifier.fit.keys}, parts[1:]

@@ -29,7 +29,7 @@ STAY, HELD = range(2)
 class Scene(NamedTuple):
     """What the inputs are made from. Lengths and times are in typical trips."""
 
-    count: Ints
+    loads: Ints
     incoming: Ints
     front_sku: Ints
     covered: Ints
@@ -57,7 +57,7 @@ def add_standing(
     w_fill, w_incoming, w_flow = w[FILL], w[INCOMING], w[RECENT_FLOW] * per_flow
     for i in range(len(sums)):
         total = w_in * metres[i] + w_out * out[i] + w_price * price[i]
-        total += w_fill * (s.count[i] + s.incoming[i]) * per_slot[i] + w_incoming * s.incoming[i]
+        total += w_fill * (s.loads[i] + s.incoming[i]) * per_slot[i] + w_incoming * s.incoming[i]
         sums[i] = total + w_flow * s.flow[np.uint32(s.aisle[i])]
     for i in range(len(sums)):
         if s.profile[DEPTH, i] == 0:
@@ -70,7 +70,7 @@ def add_standing(
             sums[i] += w[SHIFTS] * s.shift * s.covered[i] / 2
         else:
             # Buried loads are dug out only once their SKU's other stock has gone.
-            loads = s.count[i] + s.incoming[i]
+            loads = s.loads[i] + s.incoming[i]
             elsewhere = max(0.0, 1 - (loads - s.covered[i]) / s.skus[HELD, front])
             sooner = stay / (stay + s.skus[STAY, front] * elsewhere)
             sums[i] += w[BURIES] + sooner * (w[BURIES_SOONER] + w[SHIFTS] * s.shift * loads)
