@@ -1,7 +1,7 @@
 """Times to a target on an empty floor, turns and ramps included: a cached row for each target.
 
 A row comes from a search backwards over *links*. Their nodes are the stances, at rest, and then
-the arcs, passed at full speed. A run too short for full speed is one link, and a longer one a chain.
+the arcs, passed at full speed. A run too short for full speed is one link, a longer one a chain.
 """
 
 from dataclasses import dataclass

@@ -20,7 +20,8 @@ from sim.traffic.tables import (
 )
 
 _WORTH_A_SHELTER = 10 * SECOND  # a shorter wait in the aisle disturbs less than the detour
-_ANY_TIME = FOREVER - 1
+_ANY_TERMS = FOREVER, float(FOREVER), True
+_HOLD_UP_FACTOR = 10  # a job may lose this many times the longest queue on its way
 _PASSING = 6 * SECOND  # a vehicle that holds a place for less is no part of its queue
 _SHELTER_LOSS = 2 * SECOND  # what a job may lose by waiting out of the way
 
@@ -62,16 +63,17 @@ def _draft_cost(t: Traffic, vehicle: int, root: Row, now: int) -> tuple[int, flo
 
 @routine
 def _attempt(
-    t: Traffic, vehicle: int, now: int, count: int, home: int, latest: int, budget: float
+    t: Traffic, vehicle: int, now: int, count: int, home: int, terms: tuple[int, float, bool]
 ) -> int:
     """Plan through the first `count` of `t.stops` and on to a home.
 
-    With a `latest` end, the attempt is only to better a plan, and is not pursued at any cost.
+    The terms are the latest end, the energy budget, and whether the search may give up.
     """
+    latest, budget, optional = terms
     root = t.steps[vehicle, last_begun(t, vehicle, now)]
     _set_stop(t.stops[count], t.homes[home].place, PARK, 0, 0)
     _set_guides(t, count, True)
-    found = search(t, vehicle, root, now, latest < FOREVER)
+    found = search(t, vehicle, root, now, optional)
     _set_guides(t, count, False)
     if not found:
         return NO_WAY
@@ -138,7 +140,7 @@ def _seek_shelter(t: Traffic, vehicle: int, now: int, budget: float) -> None:
         t.stops[i] = t.stops[i - 1]
     _set_stop(t.stops[worst_leg], place, SHELTER, visit.loaded, 0)
     t.stops[worst_leg].not_before = leave
-    _attempt(t, vehicle, now, count + 1, int(own.home), end + _SHELTER_LOSS, budget)
+    _attempt(t, vehicle, now, count + 1, int(own.home), (end + _SHELTER_LOSS, budget, True))
 
 
 @kernel
@@ -159,9 +161,14 @@ def plan_job(
         return QUEUE_TOO_LONG
     first, second = t.stops[0].queue, t.stops[1].queue  # seeking shelter rewrites the stops
     pick_up, guided = t.stops[0].place, count > 0 and t.stops[0].path != NONE
-    outcome = _attempt(
-        t, vehicle, now, count, best_home(t, vehicle, stance, False), FOREVER, budget
+    home, latest = (
+        best_home(t, vehicle, stance, False),
+        time + _HOLD_UP_FACTOR * min(longest_queue, FOREVER >> 4),
     )
+    outcome = _attempt(t, vehicle, now, count, home, (latest, budget, False))
+    if outcome == TOO_LATE:  # the way is blocked for long, which is as good as a queue
+        t.stops[0].queue = (_draft_cost(t, vehicle, root, now)[0] - time) // 2
+        return QUEUE_TOO_LONG
     if outcome == BOOKED:
         t.vehicles[vehicle].guided = guided
         if count == 2:
@@ -177,7 +184,7 @@ def improve(t: Traffic, vehicle: int, now: int, allowance: int, budget: float) -
     """Plan the same visits anew, and keep the result unless it ends over `allowance` later."""
     count, end = _recall_visits(t, vehicle, now)
     home = int(t.vehicles[vehicle].home)
-    outcome = _attempt(t, vehicle, now, count, home, max(now, end) + allowance, budget)
+    outcome = _attempt(t, vehicle, now, count, home, (max(now, end) + allowance, budget, True))
     if not t.counters[0].short:
         _seek_shelter(t, vehicle, now, budget)
     return outcome
@@ -196,17 +203,17 @@ def park_better(t: Traffic, vehicle: int, now: int) -> int:
     if new == old or not has_room(t, vehicle, 0):
         return NONE
     if other == NONE:
-        _attempt(t, vehicle, now, 0, new, _ANY_TIME, float(FOREVER))
+        _attempt(t, vehicle, now, 0, new, _ANY_TERMS)
         return NONE
     # All that the first attempt changes, so that it can be undone if the second one fails.
     before = (own.count, own.begun, own.logged, own.driven, t.counters[0].log)
     for i in range(own.count):
         spare[i] = steps[i]
     lend_home(t, other)
-    if _attempt(t, vehicle, now, 0, new, _ANY_TIME, float(FOREVER)) == BOOKED:
+    if _attempt(t, vehicle, now, 0, new, _ANY_TERMS) == BOOKED:
         count, end = _recall_visits(t, other, now)
-        latest = end if count else _ANY_TIME
-        if _attempt(t, other, now, count, old, latest, float(FOREVER)) == BOOKED:
+        latest = end if count else FOREVER
+        if _attempt(t, other, now, count, old, (latest, _ANY_TERMS[1], True)) == BOOKED:
             if not t.counters[0].short:
                 _seek_shelter(t, other, now, float(FOREVER))
             return other

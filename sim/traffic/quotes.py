@@ -87,11 +87,10 @@ def _list_vehicle(t: Traffic, row: Row, vehicle: int, busy: bool, now: int) -> N
 
 @inline
 def _list_busy(t: Traffic, vehicles: Rows, count: int, most: int, now: int) -> int:
-    """Add the busy vehicles that are not marked, or the `most` that finish first."""
+    """Add the `most` vehicles that finish their orders first, as they will be then."""
     first = count
     for vehicle in range(len(t.vehicles)):
-        if t.duty[vehicle] != ON_ORDER or t.vehicles[vehicle].touched:
-            t.vehicles[vehicle].touched = False
+        if t.duty[vehicle] != ON_ORDER:
             continue
         _list_vehicle(t, vehicles[count], vehicle, True, now)
         if count - first < most:
@@ -143,7 +142,6 @@ def quote(
             if t.visit_start[vehicle, FIRST_VISIT] > now and count < waiting + _MOST_REOPENED:
                 _list_order(orders, count, offers, slot, now)
                 _list_vehicle(t, vehicles[rows], vehicle, False, now)
-                t.vehicles[vehicle].touched = True
                 orders[count].holder = rows
                 count, rows = count + 1, rows + 1
     if not rows:

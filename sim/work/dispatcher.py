@@ -44,7 +44,7 @@ class Dispatcher:
         self._after_round = after_round
         self._gates = np.full(len(fleet.timetable.tables.places) + 1, -FOREVER)
         self._orders = np.zeros(len(board.offers), QUOTED_ORDER)
-        self._vehicles = np.zeros(len(fleet.vehicles) + 1, QUOTED_VEHICLE)
+        self._vehicles = np.zeros(2 * len(fleet.vehicles) + 1, QUOTED_VEHICLE)
         self._reach = np.zeros(len(self._orders) * len(self._vehicles))
         self._slots, self._numbers = self._orders["slot"], self._vehicles["number"]
         self._busy = self._vehicles["busy"]
