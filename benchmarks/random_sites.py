@@ -8,8 +8,9 @@ from typing import Any
 
 import networkx as nx
 
+from scenarios import POLICY_NAMES
+
 Mapping = dict[str, Any]
-Cell = tuple[int, int]
 SKUS = ("a", "b", "c")
 
 
@@ -33,11 +34,7 @@ def random_site(rng: Random, *, effects: float = 1.0) -> Mapping:
             "spacing": rng.choice(["safe", "safe", "tight"]),
         },
         "demand": {"orders": _orders(rng, stops, slots)},
-        "policy": {
-            "storage": rng.choice(["neuron", "closest", "random"]),
-            "dispatch": rng.choice(["assignment", "assignment", "nearest", "fifo"]),
-            "routing": rng.choice(["fastest", "fastest", "shortest"]),
-        },
+        "policy": {part: _policy(rng, names) for part, names in POLICY_NAMES.items()},
     }
     if "grid" in layout and (layout["grid"].count("\nS") or rng.random() < 0.3):
         scenario["storage"] |= {"lanes": "columns", "shift_time": 4}
@@ -52,6 +49,11 @@ def random_site(rng: Random, *, effects: float = 1.0) -> Mapping:
             for start in starts
         ]
     return scenario
+
+
+def _policy(rng: Random, names: tuple[str, ...]) -> str:
+    """The default half of the time, and never the one that ignores traffic."""
+    return rng.choice([names[0], rng.choice([name for name in names if name != "free_flow"])])
 
 
 def _fleet_effects(rng: Random, speed: float) -> dict[str, Mapping]:
@@ -78,7 +80,7 @@ def _orders(rng: Random, stops: list[str], slots: int) -> list[Mapping]:
     stock: list[str] = []
     time, mean_gap = 0.0, rng.choice([0.5, 5, 30])
     for _ in range(rng.randint(5, 60)):
-        time += rng.choice([0, round(rng.expovariate(1 / mean_gap), 1)])
+        time += rng.choice([0, round(rng.uniform(0, 2 * mean_gap), 1)])
         order: Mapping = {"time": time, "type": rng.choice(["store", "retrieve", "move"])}
         if order["type"] == "store" and len(stock) < slots:
             stock.append(rng.choice(SKUS))

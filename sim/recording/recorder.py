@@ -106,7 +106,7 @@ class Recorder:
         use, lanes = self.totals.time_use.astype(float), np.array(self._lanes)
         use[:, [TimeUse.DRIVING_EMPTY, TimeUse.DRIVING_LOADED]] += lanes[:, 1:]
         use[:, TimeUse.HANDLING] -= lanes[:, 1:].sum(axis=1)
-        return use / SECOND
+        return np.asarray(use / SECOND)
 
     def distance(self) -> NDArray[np.float64]:
         return np.asarray(self.totals.distance / 1e6 + np.array(self._lanes)[:, 0])

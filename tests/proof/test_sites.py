@@ -4,6 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scenarios import POLICY_NAMES
 from scenarios.site import OrderType
 
 PLANT = """\
@@ -23,7 +24,7 @@ plants = st.fixed_dictionaries(
         "storage.single_sku": st.booleans(),
         "storage.retrieval": st.sampled_from(["least_buried", "oldest", "nearest"]),
         "demand.scale": st.sampled_from([0.5, 1, 3]),
-        "policy.storage": st.sampled_from(["neuron", "closest", "random"]),
+        "policy.storage": st.sampled_from(POLICY_NAMES["storage"]),
         "policy.dispatch": st.sampled_from(["assignment", "nearest", "fifo"]),
     }
 )

@@ -133,10 +133,9 @@ def test_a_door_adds_its_delay_once(run):
 
 def test_vehicles_follow_each_other_along_a_long_edge(run):
     scenario = trip([(0, 0), (200, 0)], count=2)
-    scenario["layout"]["nodes"]["out"] = {"x": 200, "y": 5, "role": "parking"}
     scenario["layout"]["nodes"]["second"] = {"x": 0, "y": 10, "role": "parking"}
     scenario["layout"]["edges"] += [["second", "n0"], ["n1", "out"]]
-    scenario["layout"]["nodes"]["out"] = scenario["layout"]["nodes"].pop("out")
+    scenario["layout"]["nodes"]["out"] = {"x": 200, "y": 5, "role": "parking"}
     scenario["demand"]["orders"][0]["quantity"] = 2
     assert np.ptp(run(scenario).orders.done) < 15
 
