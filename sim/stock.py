@@ -33,9 +33,8 @@ class Load:
         self.number = number  # in order of set-down
         self.since = since
         self.fate = Fate.STORED
-        self.buried: float = (
-            NONE  # the loads in front of it, if it is the next of its SKU to go from here
-        )
+        # The loads in front of it, if it is the next of its SKU to go from here.
+        self.buried: float = NONE
 
 
 _SOON_GONE = 1 / 1024  # a claimed load in front buries far less than one that has to be shifted

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Callable, Sequence
@@ -56,6 +58,9 @@ def _program(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exit with 0 when done, 1 if a run failed or a target was missed, and 2 for bad input."""
+    # Searching the libraries for garbage, as they load and on exit, would double a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show
     try:

@@ -18,20 +18,25 @@ _HANDLING_WEIGHT = 20
 
 def hasten(fleet: Fleet, vehicle: Vehicle) -> None:
     """Watch a vehicle that has just been given an order."""
-    order, clock, timetable = vehicle.order, fleet.clock, fleet.timetable
     handling = _HANDLING_WEIGHT * sum(vehicle.dwells)
+    if _NOTABLE_SHARE * handling < _LONGEST_LOSS / 2 and _gives_way(fleet, vehicle, handling):
+        _look_later(fleet, vehicle, handling)
 
-    def gives_way() -> bool:
-        lost, left = timetable.time_lost(vehicle.number)
-        return _NOTABLE_SHARE * (left + handling) < lost <= _LONGEST_LOSS
+
+def _gives_way(fleet: Fleet, vehicle: Vehicle, handling: int) -> bool:
+    lost, left = fleet.timetable.time_lost(vehicle.number)
+    return _NOTABLE_SHARE * (left + handling) < lost <= _LONGEST_LOSS
+
+
+def _look_later(fleet: Fleet, vehicle: Vehicle, handling: int) -> None:
+    order = vehicle.order
 
     def look(_: simpy.Event) -> None:
-        if vehicle.order is order and gives_way():
-            if vehicle.bound_for != NONE and timetable.improve(
-                vehicle.number, fleet.energy_budget(vehicle)
-            ):
-                fleet.follow_plan(vehicle)
-            Alarm(clock, clock.now + _EVERY, look)
+        if vehicle.order is not order or not _gives_way(fleet, vehicle, handling):
+            return
+        budget = fleet.energy_budget(vehicle)
+        if vehicle.bound_for != NONE and fleet.timetable.improve(vehicle.number, budget):
+            fleet.follow_plan(vehicle)
+        _look_later(fleet, vehicle, handling)
 
-    if _NOTABLE_SHARE * handling < _LONGEST_LOSS / 2 and gives_way():
-        Alarm(clock, clock.now + _EVERY, look)
+    Alarm(fleet.clock, fleet.clock.now + _EVERY, look)

@@ -38,9 +38,8 @@ class Hauling:
         self.jobs = 0
 
     def least_handling(self, order: Order) -> int:
-        return self._handling[PICK_UP].mean(order.origin) + self._handling[SET_DOWN].mean(
-            order.destination
-        )
+        loading, unloading = self._handling
+        return loading.mean(order.origin) + unloading.mean(order.destination)
 
     def start(self, vehicle: Vehicle, order: Order, longest_queue: int) -> int:
         """Give a vehicle an order on offer, in place of one that it is still fetching."""
