@@ -1,25 +1,20 @@
 """Which way a vehicle goes. The timetable schedules every path, so none can cause a collision."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from neurons import q_learn, sigmoid
-from neurons.q_learning import run_episodes
+from neurons import sigmoid
 from sim.clock import SECOND
-from sim.compiled import kernel
 from sim.policies.base import Policy
 from sim.policies.inputs import ROUTING, ROUTING_BIAS, weight_vector
 from sim.policies.kernels import lanes
+from sim.policies.q_routes import QRoutes
 from sim.policies.view import Warehouse
 from sim.traffic.timetable import Visit
 
 Arcs = NDArray[np.int32]
-
-_CACHE_BYTES = 400_000_000
-_run_episodes = kernel(run_episodes)
 
 
 class RoutingPolicy(Policy):
@@ -107,35 +102,8 @@ class QLearning(RoutingPolicy):
 
     def __init__(self, warehouse: Warehouse) -> None:
         super().__init__(warehouse)
-        network = self._network = warehouse.floor.network
-        self._seconds = (network.cruise[0] + network.arcs["delay"]) / SECOND
-        self._seen = np.zeros(len(network.places), bool)
-        self._path = np.zeros(len(network.places), np.int32)
-        self.values = lru_cache(max(4, _CACHE_BYTES // (8 * len(network.arcs) + 8)))(self._learn)
-
-    def _learn(self, target: int) -> NDArray[np.float64]:
-        """Each arc's Q value. Undiscounted, it is minus the seconds to the target by that arc."""
-        arcs, gamma = self._network.arcs, self.choice.gamma
-        # Beyond a parking place the target is out of reach, and values there would never settle.
-        leads_on = self.warehouse.travel.shortest.cost_to(target) < arcs["length"].sum() + 0.5
-        leads_on &= ~self._network.places["is_home"]
-        usable = leads_on[arcs["head"]] & (arcs["tail"] != target)
-        tails, heads, seconds = arcs["tail"][usable], arcs["head"][usable], self._seconds[usable]
-        discount, reward = np.ones(len(seconds)), -seconds
-        if gamma is not None and gamma < 1:
-            # Discounted costs would all round to one value far from the target; a prize does not.
-            discount = gamma ** (seconds / self._seconds.mean())
-            reward = discount * (heads == target)
-        values = np.full(len(arcs), -np.inf)
-        if usable.any():
-            episodes = self.choice.episodes
-            table = q_learn(tails, heads, reward, discount, episodes, run=_run_episodes)
-            values[usable] = table.values
-        return values
+        choice = self.choice
+        self._routes = QRoutes.of(warehouse.floor, warehouse.travel, choice.gamma, choice.episodes)
 
     def path(self, origin: int, visit: Visit) -> Arcs:
-        network, values = self._network, self.values(visit.place)
-        count = lanes.follow_values(
-            network.places, network.arcs, values, origin, visit.place, self._seen, self._path
-        )
-        return self._path[:count].copy()
+        return self._routes.arcs(origin, visit.place)

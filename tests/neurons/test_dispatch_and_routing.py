@@ -5,9 +5,9 @@ import pytest
 import scenarios
 import sim
 from analysis.validator import from_records, validate
-from sim.model import Model
-from sim.policies.routing import QLearning
-from sim.policies.storage_rules import Closest
+from sim.floor import compile_floor
+from sim.floor.travel import Travel
+from sim.policies.q_routes import QRoutes
 from tests.neurons.sites import corridor, load, racks, service_time, simulate, stores
 
 
@@ -86,7 +86,6 @@ def test_q_learning_leaves_out_places_that_cannot_reach_the_target():
     mapping["layout"]["nodes"]["spare"] = {"x": 0, "y": 5, "role": "parking"}
     mapping["layout"]["edges"] += [["spare", "I"], ["spare", "home"]]
     site = load(mapping, routing="q_learning")
-    made = []
-    model = Model(site, sim.Recording(), lambda w: made.append(QLearning(w)) or Closest(w))
-    values = made[0].values(model.floor.index["C"])
+    floor = compile_floor(site, [])
+    values = QRoutes(floor, Travel(floor, site.layout), None, None).values(floor.index["C"])
     assert values[np.isfinite(values)].min() > -40  # no way to C is longer than 37 m
