@@ -1,22 +1,27 @@
 """Which vehicle takes which order."""
 
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.compiled import Rows
+from sim.compiled import Rows, unchecked
 from sim.policies.base import Policy
 from sim.policies.inputs import DISPATCH, weight_vector
 from sim.policies.kernels.pairs import weigh_pairs
 from sim.policies.view import Warehouse
-from sim.traffic.matching import assign, cheapest_pairs
 
 if TYPE_CHECKING:
     from sim.work.order import Order
 
 Pairs = Iterable[tuple[int, int]]  # a row and a column of Quotes.reach
+
+# Short jobs first cuts the mean wait. Waiting for a vehicle costs more than its driving, since
+# better orders may come meanwhile.
+_ASSIGNMENT = {"drive": 1, "wait": 1.3, "trip": 0.4, "lag": 1, "slack": 0.5, "keeps": -1 / 60}
+_weigh_pairs = unchecked(weigh_pairs)
 
 
 class Quotes(NamedTuple):
@@ -63,27 +68,41 @@ class Nearest(DispatchPolicy):
             yield int(by_age[order]), vehicle
 
 
+@cache
+def _solver() -> Callable[[NDArray[np.float64]], Any]:
+    from scipy.optimize import linear_sum_assignment  # slow to import, and a tiny run needs none
+
+    return linear_sum_assignment  # type: ignore[no-any-return]
+
+
 class Assignment(DispatchPolicy):
     """The pairing with the least total cost, over free and busy vehicles alike."""
 
     looks_ahead = True
     heeds_urgency = True
 
-    def match(self, quotes: Quotes) -> Pairs:
-        return assign(quotes.orders, quotes.vehicles, quotes.reach)
-
-
-class Neuron(Assignment):
-    """The pairing with the least total of weighted sums."""
-
-    settings = ("weights", "bias")  # a bias adds the same to every pairing
-
     def __init__(self, warehouse: Warehouse) -> None:
         super().__init__(warehouse)
-        self._weights = weight_vector(self.choice.weights, DISPATCH, self.key)
+        self._weights = weight_vector(self._given_weights(), DISPATCH, self.key)
         metres = warehouse.geography.to_docks[warehouse.floor.network.stances["place"]]
         self._remoteness = metres / warehouse.site.scenario.fleet.speed
 
+    def _given_weights(self) -> Mapping[str, float] | None:
+        return _ASSIGNMENT
+
     def match(self, quotes: Quotes) -> Pairs:
-        weigh_pairs(quotes.orders, quotes.vehicles, quotes.reach, self._weights, self._remoteness)
-        return cheapest_pairs(quotes.reach)
+        costs = quotes.reach
+        _weigh_pairs(quotes.orders, quotes.vehicles, costs, self._weights, self._remoteness)
+        if 1 in costs.shape:
+            return [divmod(int(costs.argmin()), costs.shape[1])]
+        rows, columns = _solver()(costs)
+        return zip(rows.tolist(), columns.tolist(), strict=True)
+
+
+class Neuron(Assignment):
+    """The same, with weights that can be set and trained."""
+
+    settings: ClassVar[tuple[str, ...]] = ("weights", "bias")  # a bias adds alike to every pairing
+
+    def _given_weights(self) -> Mapping[str, float] | None:
+        return self.choice.weights
