@@ -22,7 +22,6 @@ from analysis.studies.samples import Sampling
 from analysis.studies.statistics import paired_difference
 from scenarios.catalogue import POLICY_FOLDER
 from scenarios.site import OrderType, Site
-from scenarios.units import seconds, time_text
 from sim.demand import draw_demand
 
 STUDIES = ("steady", "seasonal", "congested")
@@ -38,21 +37,20 @@ def files_of(name: str) -> dict[str, Path]:
     return {kind: POLICY_FOLDER / f"{name}-{kind}.yaml" for kind in kinds}
 
 
-def train(name: str, site: Site, generations: int | None, length: float | None) -> None:
+def train(name: str, site: Site, generations: int | None) -> None:
     """In this process, so that its CPU time can be set against that of a run."""
-    if length:
-        warmup = min(length / 8, float(site.scenario.warmup))
-        site = scenarios.vary(site, {"duration": length, "warmup": warmup})
+    judge_on = "14d..17d" if site.scenario.demand.log else None  # `measure` judges the rest
     sim.simulate(site)  # compiles
     start = time.process_time()
     sim.simulate(site)
     one_run = time.process_time() - start
     for kind, file in files_of(name).items():
         start = time.process_time()
-        result = analysis.train(site, PARTS[kind], generations=generations, replications=1, jobs=1)
+        result = analysis.train(
+            site, PARTS[kind], generations=generations, judge_on=judge_on, jobs=1
+        )
         runs = (time.process_time() - start) / one_run
-        header = f"# {PARTS[kind]} trained on {name}, for {len(result.generations)} generations"
-        header += f" of {time_text(length)} runs.\n" if length else ".\n"
+        header = f"# {PARTS[kind]} trained on {name}, for {len(result.generations)} generations.\n"
         file.write_text(header + yaml.safe_dump(result.policy, sort_keys=False), encoding="utf-8")
         print(f"{file.name} took the CPU time of {runs:.0f} runs.", flush=True)
 
@@ -121,7 +119,6 @@ def main() -> None:
     parser.add_argument("--judge-on", default="14d..", help="WEPA's stretch (%(default)s)")
     parser.add_argument("--train", action="store_true")
     parser.add_argument("--generations", type=int)
-    parser.add_argument("--length", type=seconds, help="of a training run, as in 12h")
     parser.add_argument("--replications", type=int, default=20)
     parser.add_argument("--rules", type=lambda text: text.split(","), default=RULES)
     parser.add_argument("--jobs", type=int)
@@ -135,7 +132,7 @@ def main() -> None:
     columns = {}
     for name, (training, held_out) in sites.items():
         if options.train:
-            train(name, training, options.generations, options.length)
+            train(name, training, options.generations)
         columns[name] = dict(cells(measure(name, held_out, options)))
     print(f"| | {' | '.join(columns)} |\n| --- |{' ---: |' * len(columns)}")
     for label in dict.fromkeys(label for column in columns.values() for label in column):

@@ -11,7 +11,7 @@ from sim.fleet.vehicles import Fleet, Vehicle
 from sim.stock import NONE
 
 _EVERY = 3 * SECOND
-_LONGEST_LOSS = 8 * SECOND
+_LONGEST_LOSS = 12 * SECOND
 _NOTABLE_SHARE = 0.02  # of the time left, in which handling weighs this many times:
 _HANDLING_WEIGHT = 20
 

@@ -10,7 +10,7 @@ from sim.records import Activity
 from sim.stock import NONE
 
 _LINGER = 120 * SECOND
-_APART = 4.5  # vehicle lengths; closer together, waiting vehicles would form walls
+_APART = 3.5  # vehicle lengths; closer together, waiting vehicles would form walls
 
 
 class Idling:

@@ -20,7 +20,7 @@ Pairs = Iterable[tuple[int, int]]  # a row and a column of Quotes.reach
 
 # Short jobs first cuts the mean wait. Waiting for a vehicle costs more than its driving, since
 # better orders may come meanwhile.
-_ASSIGNMENT = {"drive": 1, "wait": 1.3, "trip": 0.4, "lag": 1, "slack": 0.5, "keeps": -1 / 60}
+_ASSIGNMENT = {"drive": 1, "wait": 1.3, "trip": 0.3, "lag": 1, "slack": 0.5, "keeps": -1 / 60}
 _weigh_pairs = unchecked(weigh_pairs)
 
 
