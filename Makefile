@@ -3,15 +3,17 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 INSTALLED_DEV := .venv/installed-dev
 
-.PHONY: demo picture test lint
+.PHONY: demo pictures test lint
 
 demo: $(INSTALLED)
 	$(BIN)/neurohaul run demo
 
-# The picture at the top of the README.
-picture: $(INSTALLED)
+# The README's pictures.
+pictures: $(INSTALLED)
 	$(BIN)/neurohaul run demo --gif --out build/picture
 	cp build/picture/replay.gif docs/images/demo.gif
+	$(BIN)/neurohaul compare routing_demo --vary policy.routing=shortest,fastest --out build/routing
+	cp build/routing/comparison.png docs/images/routing.png
 
 test: $(INSTALLED_DEV)
 	$(BIN)/pytest -n auto --dist worksteal

@@ -37,7 +37,7 @@ def variant_table(comparison: Comparison) -> Table:
         row = [variant.label, *(_cell(name, variant.estimates.get(name)) for name in figures)]
         if found := findings.get(variant.label):
             row.append(
-                (f"{percent_change(found.relative)} " if found.relative else "") + found.finding
+                (f"{percent_change(found.relative)}, " if found.relative else "") + found.finding
             )
         elif findings:
             row.append("baseline")

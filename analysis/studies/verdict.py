@@ -150,7 +150,7 @@ def _against(found: Difference, baseline: Variant, sampling: Sampling) -> str:
 
 
 def _change(found: Difference) -> str:
-    """`-8.1 s (-12.0%; 95% interval -9.0 to -7.2)`."""
+    """`-8.1 s (-12.0%; 95% interval -9.0 to -7.2 s)`."""
     gap, unit = found.estimate, wording.unit(found.figure)
     scale, unit = (100, "points") if unit == "%" else (1, unit)
 
@@ -160,5 +160,5 @@ def _change(found: Difference) -> str:
 
     details = [] if found.relative is None or scale > 1 else [percent_change(found.relative)]
     if gap.low is not None:
-        details.append(f"95% interval {signed(gap.low)} to {signed(gap.high)}")
+        details.append(f"95% interval {signed(gap.low)} to {signed(gap.high)} {unit}".rstrip())
     return f"{signed(gap.mean)} {unit}".rstrip() + (f" ({'; '.join(details)})" if details else "")

@@ -44,7 +44,7 @@ class Battery(Section):
             )
         if self.charge_kw <= self.idle_kw:
             raise ScenarioError(
-                f"expected more than idle_kw ({self.idle_kw:g}), or the battery never fills",
+                f"expected more than idle_kw ({self.idle_kw:g}), got {self.charge_kw:g}",
                 ("charge_kw",),
             )
         return self

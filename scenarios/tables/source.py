@@ -51,14 +51,15 @@ def read_bytes(path: Path, limit: Limit) -> bytes:
 def read_text(path: Path, limit: Limit, encoding: str | None = None) -> str:
     """The text, with plain line ends and without a byte-order mark."""
     advice = "save it as UTF-8, or set `encoding` beside `file` (often cp1252 or utf-16)"
+    data = read_bytes(path, limit)
     try:
-        text = read_bytes(path, limit).decode(encoding or "utf-8")
-    except LookupError:
-        raise ScenarioError(f"unknown `encoding` {shown(encoding)}") from None
+        text = data.decode(encoding or "utf-8")
     except UnicodeError as error:
         found = isinstance(error, UnicodeDecodeError) and error.object[: error.start]
         line = found.count(b"\n") + 1 if found else None
         raise ScenarioError(f"not {encoding or 'UTF-8'} text; {advice}", line=line) from None
+    except (LookupError, ValueError):
+        raise ScenarioError(f"unknown `encoding` {shown(encoding)}") from None
     if "\0" in text[:4]:
         raise ScenarioError(f"not {encoding or 'UTF-8'} text; {advice}")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
