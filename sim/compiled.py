@@ -25,7 +25,7 @@ Rows = Any  # a record array
 
 # Kernels never allocate, so they do without reference counts, which would dominate their time.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_NOTICE = "Compiling the simulator. This takes about half a minute, and happens only once."
+_NOTICE = "Compiling the parts of the simulator not used before, once, in up to half a minute."
 
 _loading_times: list[float] = []
 
