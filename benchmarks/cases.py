@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shlex
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,10 +11,22 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import workloads
-from benchmarks.measure import NEUROHAUL, Measured, measure, run_ours, run_peer
+from benchmarks.measure import NEUROHAUL, Measured, fastest, measure, run_ours, run_peer
+from scenarios import POLICY_NAMES
 
 Rows = Iterator[tuple[str, str, str]]
 TINY_RUN = (*NEUROHAUL, "run", "six_locations", "--no-plots")
+COMMANDS = (
+    "list",
+    "new",
+    "check demo --out floor",
+    "run demo",
+    "explain demo --order 4",
+    "compare routing_demo --vary policy.routing=shortest,fastest",
+    "size routing_demo --target 'service_time_p95_s<=150'",
+    "capacity routing_demo",
+    "train routing_demo --part dispatch --out policy.yaml",
+)
 
 
 def _versus(figure: str, ours: float, theirs: float, target: str = "", digits: int = 0) -> Rows:
@@ -41,10 +54,14 @@ def slapstack(cache: Path) -> Rows:
       takes the closest open location and the nearest vehicle, and retrieves the oldest batch.
     - SLAPStack keeps a lane to one SKU, and places the first stock by popularity over the whole
       log. We may mix SKUs in a lane, and place the first stock by the storage policy.
-    - SLAPStack's CPU time leaves out its set-up. Ours includes building the floor and the stock.
+    - SLAPStack's own distance counts aisles in cells, not metres. Its driving time does not, so
+      the metres here are that time at 2 m/s.
     """
     scenario = workloads.wepa(cache)
-    ours, peer = run_ours(scenario, "duration=78h"), run_peer(cache, "slapstack", str(78 * 3600))
+    ours, peer = fastest(
+        lambda: run_ours(scenario, "duration=78h"),
+        lambda: run_peer(cache, "slapstack", str(78 * 3600)),
+    )
     yield from _against_peer(ours, peer, "at least 20", "at most 0.25")
     alike = run_ours(scenario, "duration=78h", "policy.storage=closest", "policy.routing=free_flow")
     metres = (run["distance_m"] / run["orders_completed"] for run in (alike, peer))
@@ -65,12 +82,10 @@ def simulatte(cache: Path) -> Rows:
       straight run without stopping.
     - simulatte dispatches round robin and sends a vehicle back to its own parking place. We
       dispatch by optimal assignment and park where work is likely.
-    - simulatte's CPU time leaves out its set-up. Ours includes compiling the floor.
     """
     scenario = workloads.one_way_hall(cache)
-    yield from _against_peer(
-        run_ours(scenario), run_peer(cache, "simulatte", scenario), "at least 40", ""
-    )
+    ours, peer = fastest(lambda: run_ours(scenario), lambda: run_peer(cache, "simulatte", scenario))
+    yield from _against_peer(ours, peer, "at least 40", "")
 
 
 def fleet(cache: Path) -> Rows:
@@ -96,12 +111,14 @@ def _cost(figure: str, run: Measured, usual: Measured, target: str) -> Rows:
 def growth(cache: Path) -> Rows:
     """CPU µs for each finished order in a rack hall with 12 vehicles: a variant / 48 hours."""
     scenario = workloads.rack_hall(cache)
-    usual = run_ours(scenario)
-    yield from _cost(
-        "Ten times the duration", run_ours(scenario, "duration=480h"), usual, "at most 1.2"
-    )
     served = run_ours(scenario, "duration=12h", "demand.scale=4")["throughput_per_h"]
-    flooded = run_ours(scenario, f"demand.scale={2 * served / usual['offered_per_h']:.2f}")
+    scale = 2 * served / run_ours(scenario)["offered_per_h"]
+    usual, long, flooded = fastest(
+        lambda: run_ours(scenario),
+        lambda: run_ours(scenario, "duration=480h"),
+        lambda: run_ours(scenario, f"demand.scale={scale:.2f}"),
+    )
+    yield from _cost("Ten times the duration", long, usual, "at most 1.2")
     yield from _cost("Twice the demand that the fleet can serve", flooded, usual, "at most 2")
     yield from _versus(
         "Orders offered / served there", flooded["offered_per_h"], flooded["throughput_per_h"]
@@ -109,15 +126,46 @@ def growth(cache: Path) -> Rows:
 
 
 def effects(cache: Path) -> Rows:
-    """CPU µs for each finished order in the rack hall, over 10 days: every effect on / none.
+    """CPU µs for each finished order in the rack hall, over 4 days: every effect on / none.
 
     The effects: acceleration, turning, a loaded speed, random handling, batteries, breakdowns and
     a closure.
     """
     scenario = workloads.rack_hall(cache)
     settings = [f"{key}={json.dumps(value)}" for key, value in workloads.EVERY_EFFECT.items()]
-    real, plain = run_ours(scenario, "duration=10d", *settings), run_ours(scenario, "duration=10d")
+    real, plain = fastest(
+        lambda: run_ours(scenario, "duration=4d", *settings),
+        lambda: run_ours(scenario, "duration=4d"),
+    )
     yield from _cost("Every effect on", real, plain, "at most 4")
+
+
+def studies(cache: Path) -> Rows:
+    """`compare` on the rack hall: 40 runs of 48 hours, and many runs of 30 minutes on one job."""
+    compare = (*NEUROHAUL, "compare", workloads.rack_hall(cache), "--no-plots")
+    one, two = (measure(*compare, "--replications=40", f"--jobs={jobs}") for jobs in (1, 2))
+    yield from _versus("Wall s, one job / two", one.wall_s, two.wall_s, "at least 1.7", 1)
+    short = (*compare, "--set=duration=30min", "--jobs=1")
+    many, few = (measure(*short, f"--replications={runs}") for runs in (1000, 100))
+    yield from _versus("Peak MB, 1,000 runs / 100", many.peak_mb, few.peak_mb, "at most 1.2")
+
+
+def policies(cache: Path) -> Rows:
+    """CPU µs for each finished order in the rack hall: one other policy / the defaults."""
+    scenario = workloads.rack_hall(cache)
+    usual = run_ours(scenario)
+    for part, names in POLICY_NAMES.items():
+        for name in names[1:]:
+            other = run_ours(scenario, f"policy.{part}={name}")
+            yield from _cost(f"`{part}: {name}`", other, usual, "")
+
+
+def calls(cache: Path) -> Rows:
+    """Wall time of each command with its pictures, on all cores, and of a Gymnasium step."""
+    for line in COMMANDS:
+        yield f"`{line}`", f"{measure(*NEUROHAUL, *shlex.split(line)).wall_s:.1f} s", ""
+    steps = measure(sys.executable, Path(__file__).with_name("gym_steps.py"))
+    yield "`StorageEnv.step` on `steady`, with its two orders", f"{steps['step_us']:.0f} µs", ""
 
 
 def startup(cache: Path) -> Rows:
@@ -143,5 +191,7 @@ def first_run(cache: Path) -> Rows:
 
 CASES: dict[str, Callable[[Path], Rows]] = {
     case.__name__: case
-    for case in (slapstack, simulatte, fleet, growth, effects, startup, first_run)
-}
+    for case in (
+        slapstack, simulatte, fleet, growth, effects, studies, policies, calls, startup, first_run,
+    )
+}  # fmt: skip

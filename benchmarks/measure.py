@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 import venv
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,9 +30,9 @@ class Measured:
     peak_mb: float
 
     def __getitem__(self, figure: str) -> Any:
-        return json.loads(self.output.splitlines()[-1] if self.output[0] != "{" else self.output)[
-            figure
-        ]
+        """From the JSON object that ends the output; a peer may chatter before it."""
+        text = self.output if self.output[0] == "{" else self.output.splitlines()[-1]
+        return json.loads(text)[figure]
 
     @property
     def orders_per_cpu_s(self) -> float:
@@ -55,6 +56,12 @@ def measure(*command: str | Path, variables: dict[str, str] | None = None) -> Me
             raise SystemExit(f"{' '.join(map(str, command))} failed:\n{errors.read()}{output}")
     peak_mb = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Measured(output, wall_s, usage.ru_utime + usage.ru_stime, peak_mb)
+
+
+def fastest(*programs: Callable[[], Measured]) -> list[Measured]:
+    """Each program's best of three runs, taken in turns: a shared machine only ever slows a run."""
+    rounds = [[program() for program in programs] for _ in range(3)]
+    return [min(runs, key=lambda run: run["cpu_s"]) for runs in zip(*rounds, strict=True)]
 
 
 def run_ours(scenario: Path, *settings: str) -> Measured:

@@ -15,6 +15,8 @@ from slapstack_controls.storage_policies import (
     ClosestOpenLocation,
 )
 
+SPEED = 2
+
 
 def main(duration: float) -> None:
     parameters = SimulationParameters(
@@ -22,7 +24,7 @@ def main(duration: float) -> None:
         use_case_n_partitions=1,
         use_case_partition_to_use=0,
         n_agvs=40,
-        agv_speed=2,
+        agv_speed=SPEED,
         unit_distance=1.4,
         n_levels=3,
         pure_lanes=True,
@@ -47,7 +49,7 @@ def main(duration: float) -> None:
         "cpu_s": time.process_time() - started,
         "orders_completed": len(state.trackers.finished_orders),
         "service_time_mean_s": state.trackers.average_service_time,
-        "distance_m": state.trackers.travel_event_statistics.total_distance_traveled,
+        "distance_m": state.trackers.travel_event_statistics.total_travel_time * SPEED,
     }
     print(json.dumps(figures))
 
