@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import signal
 import sys
 from pathlib import Path
 from random import Random
@@ -16,6 +17,8 @@ import sim
 from analysis.validator import from_records, validate
 from benchmarks.random_sites import random_site
 from sim.records import Recording, Records
+
+_MOST_SECONDS = 120  # for one floor, compiling included; most take a twentieth of a second
 
 
 def faults(site: scenarios.Site, records: Records) -> list[str]:
@@ -38,6 +41,10 @@ def run_floor(scenario: dict[str, Any]) -> tuple[Records, list[str]]:
     return records, faults(site, records)
 
 
+def _give_up(*_: object) -> None:
+    raise TimeoutError("the run does not end")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks.soak", description=__doc__)
     parser.add_argument("--floors", type=int, default=2000)
@@ -46,8 +53,10 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, help="a folder for the scenarios that fail")
     arguments = parser.parse_args()
     totals = dict.fromkeys(("orders", "moves", "breakdowns", "charges", "failed floors"), 0)
+    signal.signal(signal.SIGALRM, _give_up)
     for number in range(arguments.first, arguments.first + arguments.floors):
         scenario = random_site(Random(number), effects=arguments.effects)
+        signal.alarm(_MOST_SECONDS)
         try:
             records, found = run_floor(scenario)
             counts = (

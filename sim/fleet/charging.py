@@ -136,7 +136,9 @@ class Charging:
             self._need(vehicle, self._high)
         self._serve_queue()
         rested = self._idle_since.setdefault(vehicle, now) + _IDLE_BEFORE_TOP_UP
-        tops_up = level < self._half and self._free and not vehicle.absences
+        # A vehicle in need that has yet to find its way would take the charger back at once.
+        is_spare = self._free and all(other.faults for other in self._queued)
+        tops_up = level < self._half and is_spare and not vehicle.absences
         if tops_up and rested <= now:
             self._send(vehicle)
         if vehicle.activity != Activity.IDLE:
