@@ -114,18 +114,18 @@ def check_delays(evidence: Evidence, pieces: list[Piece | None]) -> Iterator[Vio
     fleet = evidence.site.scenario.fleet
     fastest = max(fleet.speed, fleet.loaded_speed or 0)
     least, span = np.zeros(len(pieces)), np.zeros(len(pieces), dtype=int)
-    first_piece = np.array([bool(piece and piece.index == 0) for piece in pieces], bool)
+    first_arc = np.full(len(pieces), -1)
+    firsts = {id(p.edge): arc for arc, p in enumerate(pieces) if p and p.index == 0}
     for arc, piece in enumerate(pieces):
         if piece and piece.edge.get("delay") and piece.index == piece.count - 1:
             speed = min(fastest, piece.edge.get("speed_limit") or np.inf)
-            least[arc], span[arc] = (
-                piece.edge["length"] / speed + piece.edge["delay"],
-                piece.count - 1,
-            )
+            least[arc] = piece.edge["length"] / speed + piece.edge["delay"]
+            span[arc], first_arc[arc] = piece.count - 1, firsts.get(id(piece.edge), -1)
     for route in evidence.routes if least.any() else ():
         began = np.maximum(np.arange(len(route.arc)) - span[route.arc], 0)
         taken = route.arrive - np.append(0.0, route.arrive)[began]
-        broken = first_piece[route.arc[began]] & (taken + SECONDS < least[route.arc])
+        drove_through = route.arc[began] == first_arc[route.arc]  # and did not just turn back
+        broken = drove_through & (taken + SECONDS < least[route.arc])
         yield from violations("delay", broken, partial(evidence.move_name, route))
 
 

@@ -97,6 +97,12 @@ def test_speed_limits_and_delays():
     assert broken(drive("a b", step=6), given=with_edge(delay=5)) == ["delay"]
 
 
+def test_a_delay_on_a_cut_edge_is_not_owed_for_turning_back():
+    keys = {"points": POINTS | {"a~b~1": (1, 0)}, "given": with_edge(delay=5)}
+    assert broken(drive("a a~b~1 b", step=1), **keys) == ["delay"]
+    assert broken(drive("b a~b~1 b", step=1), **keys) == []
+
+
 def test_loaded_speed():
     keys = {"orders": [(OrderType.MOVE, "a", "b", 1, 6)], "given": {"fleet.loaded_speed": 0.5}}
     assert broken(drive("a b", 1, 4) + drive("b c", 6), **keys) == []
