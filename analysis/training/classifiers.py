@@ -20,7 +20,7 @@ from sim.policies.lessons import log_decisions
 
 Flags = NDArray[np.bool_]
 
-_RUNS = 2
+_RUNS = 8  # the examples of one run share its first stock, so a few runs are a small sample
 _LEAST_GAIN = 0.005  # of accuracy, for which the threshold unit takes on another input
 
 
