@@ -37,7 +37,7 @@ def visit(browser):
 
     page.on("request", requested)
     page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda alert: (faults.append(alert.message), alert.dismiss()))
 
     def open_report(folder):
