@@ -1,17 +1,27 @@
-# storage,dispatch,routing trained on congested, for 4 generations of 12h runs.
+# storage,dispatch,routing trained on congested, for 14 generations.
 storage:
   name: neuron
   weights:
     travel_in: 1.0
-    travel_out: 0.931
-    displaces: 0.945
-    recent_flow: 2.441
-    blocked: 1.222
-    blocking: 0.719
-    fill: -0.092
-    incoming: -0.131
+    travel_out: 0.957
+    displaces: 1.027
+    recent_flow: 2.378
+    blocked: 1.715
+    blocking: 0.499
+    fill: -0.005
+    incoming: 0.178
   bias: -4.0
 dispatch:
-  name: assignment
+  name: neuron
+  weights:
+    drive: 1.0
+    wait: 1.007
+    trip: 0.185
+    lag: 1.595
+    slack: 0.5
+    keeps: -0.026
+    remote: -0.296
+    idle_remote: -0.32
+    busy: 0.009
 routing:
   name: fastest

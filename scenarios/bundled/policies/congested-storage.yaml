@@ -1,15 +1,15 @@
-# storage trained on congested, for 4 generations of 12h runs.
+# storage trained on congested, for 14 generations.
 storage:
   name: neuron
   weights:
     travel_in: 1.0
-    travel_out: 0.909
-    displaces: 0.953
-    recent_flow: 2.253
-    blocked: 1.326
-    blocking: 0.616
-    fill: -0.113
-    incoming: -0.126
+    travel_out: 1.203
+    displaces: 0.941
+    recent_flow: 6.274
+    blocked: 1.064
+    blocking: 0.563
+    fill: -0.046
+    incoming: 0.305
   bias: -4.0
 dispatch:
   name: assignment

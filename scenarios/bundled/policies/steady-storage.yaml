@@ -1,15 +1,15 @@
-# storage trained on steady, for 3 generations of 12h runs.
+# storage trained on steady, for 14 generations.
 storage:
   name: neuron
   weights:
     travel_in: 1.0
-    travel_out: 0.681
-    displaces: 0.855
-    recent_flow: 0.831
-    blocked: 0.662
-    blocking: 0.698
-    fill: -0.05
-    incoming: 0.011
+    travel_out: 0.642
+    displaces: 0.885
+    recent_flow: 1.188
+    blocked: 1.14
+    blocking: 0.404
+    fill: 0.01
+    incoming: 0.185
   bias: -4.0
 dispatch:
   name: assignment
