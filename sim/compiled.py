@@ -10,8 +10,8 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -31,8 +31,18 @@ _loading_times: list[float] = []
 
 
 def loading_time() -> float:
-    """CPU seconds spent so far on compiling kernels, or on reading them from the cache."""
+    """CPU seconds spent so far on code that is compiled, read or imported when first needed."""
     return sum(_loading_times)
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Count the time as `loading_time`, which is no part of a run's `cpu_s`."""
+    started, counted = time.process_time(), loading_time()
+    try:
+        yield
+    finally:
+        _loading_times.append(time.process_time() - started - (loading_time() - counted))
 
 
 @cache
@@ -81,8 +91,7 @@ def kernel(function: Function) -> Function:
     load_or_compile = compiled.compile
 
     def compile_once(signature: Any) -> Any:
-        started, counted = time.process_time(), loading_time()
-        try:
+        with loading():
             if any(folder.glob(f"*/*.{function.__name__}-*.nbi")):
                 return load_or_compile(signature)
             from filelock import FileLock  # slow to import
@@ -91,8 +100,6 @@ def kernel(function: Function) -> Function:
                 if not any(folder.glob(f"*/*.{function.__name__}-*.nbi")):
                     _announce()
                 return load_or_compile(signature)
-        finally:
-            _loading_times.append(time.process_time() - started - (loading_time() - counted))
 
     compiled.compile = compile_once
     return cast(Function, compiled)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.compiled import Rows, unchecked
+from sim.compiled import Rows, loading, unchecked
 from sim.policies.base import Policy
 from sim.policies.inputs import DISPATCH, weight_vector
 from sim.policies.kernels.pairs import weigh_pairs
@@ -70,7 +70,8 @@ class Nearest(DispatchPolicy):
 
 @cache
 def _solver() -> Callable[[NDArray[np.float64]], Any]:
-    from scipy.optimize import linear_sum_assignment  # slow to import, and a tiny run needs none
+    with loading():  # slow to import, and a tiny run needs none
+        from scipy.optimize import linear_sum_assignment
 
     return linear_sum_assignment  # type: ignore[no-any-return]
 
