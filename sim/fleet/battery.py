@@ -22,6 +22,7 @@ class Batteries:
         # When each level was last brought up to date: (level, time, time driven by then).
         self._known = [(self.capacity, 0, 0) for _ in fleet.vehicles]
         self.way_to_charger = cache(self._way_to_charger)
+        self.way_from_charger = cache(self._way_from_charger)
 
     def _at(self, vehicle: Vehicle, time: int) -> tuple[float, int, int]:
         level, since, driven_before = self._known[vehicle.number]
@@ -52,7 +53,7 @@ class Batteries:
         """What a job that ends at a place may use and still leave the way to a charger."""
         return self.level(vehicle) - self.way_to_charger(end) - self.lane_energy(drive)
 
-    def way_from_charger(self, place: int) -> float:
+    def _way_from_charger(self, place: int) -> float:
         return self.driving * min(self._timetable.time_between(at, place) for at in self._chargers)
 
     def _way_to_charger(self, place: int) -> float:

@@ -12,12 +12,13 @@ from sim.compiled import Row, inline, routine
 from sim.traffic.bookings import first_entry, first_gap, free_until, frees_tail, list_holds
 from sim.traffic.drafts import write_draft
 from sim.traffic.estimates import slot_for, time_from
-from sim.traffic.frontier import clear, pop, push, raise_greed
+from sim.traffic.frontier import AT_ONCE, clear, pop, push, raise_greed
 from sim.traffic.motion import lead_time, ramps_of, run_estimate, time_run, top_speed
 from sim.traffic.states import add_state, covered_until
 from sim.traffic.tables import NONE, PARK, Traffic
 
 _LEG = 1 << 56  # outweighs any time
+_ROUNDING = 2  # ticks that an arc may take beyond its exact time
 _NEARER = 12  # among equals the state nearest the stop goes first: 2**-12 of its time to go counts
 # A share of the time still to go is added to a key, which stops the search from reopening the
 # start of a long trip over a small delay near its end. It is the parent's time to go unless the
@@ -78,16 +79,15 @@ def _list_runs(
     state.to_go = int(t.estimates[slot, state.stance])
     braking = state.speed**2 * t.settings[0].per_deceleration / 2 - 1e-6
     head_start = int(state.speed * t.settings[0].per_acceleration * 500_000)
-    slowest_ramps = int(top_speed(t, loaded) * ramps_of(t) * SECOND) + 2
+    slowest_ramps = int(top_speed(t, loaded) * ramps_of(t) * SECOND)
     best_arc, best_count, best_depart, best, second = NONE, 0, 0, FOREVER, FOREVER
     for first in range(place.out, place.out_end):
         if state.speed > 0 and first != t.arcs[state.arc].ahead:
             continue
         depart = state.time + (lead_time(t, state.stance, first) if state.speed == 0 else 0)
         arc, count, metres, cruise = first, 0, 0.0, 0
-        passing = (
-            depart  # the soonest that the run's last place is free, even with waits on the way
-        )
+        passing = depart  # the soonest that the last place is free, even with waits on the way
+        limit, latest = 0.0, min(state.until, _LEG)  # the latest that the run could get there
         while arc != NONE and count < len(t.run) - 1:
             if guided and metres >= braking and t.guide[state.leg, t.arcs[arc].tail] != arc:
                 break
@@ -98,7 +98,10 @@ def _list_runs(
             if pushes:
                 passing += t.cruise[loaded, arc]
                 passing = first_gap(t, t.stances[stance].resource, vehicle, passing, 1, 0)
-                if passing - cruise - count * slowest_ramps > min(state.until, _LEG):
+                latest += t.cruise[loaded, arc] + _ROUNDING
+                if t.arcs[arc].limit != limit:
+                    limit, latest = t.arcs[arc].limit, latest + slowest_ramps
+                if passing > latest:
                     break  # it would have to set off after its own place is due to another
             arc = t.arcs[arc].ahead
             to_go = int(t.estimates[slot, stance])
@@ -120,8 +123,8 @@ def _list_runs(
 
 @inline
 def _expand(t: Traffic, vehicle: int, index: int) -> bool:
-    """Put a state's best run into `t.heap[0]`, if it has one, and defer the others."""
-    state, candidate = t.states[index], t.heap[0]
+    """Put a state's best run into the row AT_ONCE, if it has one, and defer the others."""
+    state, candidate = t.states[index], t.candidates[AT_ONCE]
     arc, count, depart, best, second = _list_runs(t, vehicle, index, False)
     if arc == NONE:
         return False
@@ -250,13 +253,14 @@ def search(t: Traffic, vehicle: int, root: Row, now: int, optional: bool) -> boo
             if counters.effort > patience and counters.greed < _MOST_GREED:
                 raise_greed(t, 4 * counters.greed)
                 counters.effort, patience = 0, patience + patience // 2
-            pop(t)
-            if t.states[t.heap[0].parent].stale:
+            candidate = t.candidates[pop(t)]
+            if t.states[candidate.parent].stale:
                 continue
-            if t.heap[0].arc == NONE:
-                _list_runs(t, vehicle, t.heap[0].parent, True)
+            if candidate.arc == NONE:
+                _list_runs(t, vehicle, candidate.parent, True)
                 continue
         else:
+            candidate = t.candidates[AT_ONCE]
             state = t.states[index]
             stop = t.stops[state.leg]
             if state.leg > leg:
@@ -274,5 +278,5 @@ def search(t: Traffic, vehicle: int, root: Row, now: int, optional: bool) -> boo
                 continue
             if state.leg == leg and state.to_go < nearest:
                 nearest, counters.effort = state.to_go, 0
-        index = _drive(t, vehicle, t.heap[0])
+        index = _drive(t, vehicle, candidate)
     return False

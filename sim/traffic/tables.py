@@ -92,6 +92,7 @@ STATE = _record(
     time="i8", until="i8", depart="i8", to_go="i8", speed="f8",
 )  # fmt: skip
 CANDIDATE = _record(key="i8", far="i8", depart="i8", parent="i4", arc="i4", count="i4")
+HEAP_ENTRY = _record(key="i8", row="i8")
 LINK = _record(node="i4", time="f4")
 ESTIMATE_SLOT = _record(key="i4", used="?")
 
@@ -109,6 +110,7 @@ SETTINGS = _record(
 )
 COUNTERS = _record(
     states="i4",
+    candidates="i4",
     heap="i4",
     heap_sorted="i4",
     least_key="i8",
@@ -163,7 +165,8 @@ class Traffic(NamedTuple):
     guide: NDArray[np.int32]  # [leg, place]: the arc that a fixed path takes from there
     states: Rows
     newest: NDArray[np.int32]  # for each stance, the head of its chain of states
-    heap: Rows
+    candidates: Rows
+    heap: Rows  # as long as `candidates`
     run: Rows
     holds: Rows
     draft: Rows

@@ -86,7 +86,8 @@ def _empty_tables(floor: "Floor", fleet: Fleet, closures: Closures) -> Traffic:
         guide=np.full((tables.MAX_STOPS, len(places)), NONE, np.int32),
         states=np.zeros(1024, tables.STATE),
         newest=np.zeros(stances, np.int32),
-        heap=np.zeros(4096, tables.CANDIDATE),
+        candidates=np.zeros(4096, tables.CANDIDATE),
+        heap=np.zeros(4096, tables.HEAP_ENTRY),
         run=np.zeros(len(places) + 1, tables.STEP),
         holds=np.zeros(3 * (len(places) + steps) + 4, tables.HOLD),
         draft=np.zeros(steps, tables.STEP),
@@ -100,7 +101,7 @@ def _doubled(rows: Rows) -> Rows:
 
 
 _GROWS = {
-    tables.SHORT_OF_SEARCH: ("states", "heap"),
+    tables.SHORT_OF_SEARCH: ("states", "candidates", "heap"),
     tables.SHORT_OF_STEPS: ("steps", "draft", "holds", "paths"),
     tables.SHORT_OF_BOOKINGS: ("bookings",),
     tables.SHORT_OF_LOG: ("log",),

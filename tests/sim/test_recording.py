@@ -34,7 +34,10 @@ def test_tables_that_start_tiny_grow_to_the_same_result(usual, monkeypatch):
 
     def cramped(*given):
         t = roomy(*given)
-        small = {name: getattr(t, name)[:4].copy() for name in ("states", "heap", "draft", "log")}
+        small = {
+            name: getattr(t, name)[:4].copy()
+            for name in ("states", "candidates", "heap", "draft", "log")
+        }
         return t._replace(**small, steps=t.steps[:, :4].copy(), bookings=t.bookings[:4].copy())
 
     monkeypatch.setattr(timetable, "_empty_tables", cramped)
