@@ -175,9 +175,9 @@ class Timetable:
             if outcome == BOOKED:
                 return outcome
 
-    def queues(self) -> list[int]:
+    def queues(self) -> tuple[int, int]:
         """For each visit of the last `plan`, the wait that its own place imposed."""
-        return list(self._queues[:2].tolist())
+        return self._queues.item(0), self._queues.item(1)
 
     def improve(self, vehicle: int, budget: float = UNLIMITED, restarts: bool = False) -> bool:
         """Look for a faster way through the same visits."""

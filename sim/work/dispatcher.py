@@ -1,6 +1,6 @@
 """Dispatch rounds: the policy pairs orders with vehicles, and each pair is given a plan."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 import simpy
@@ -116,9 +116,11 @@ class Dispatcher:
             self._charging.unplug(vehicle)
         outcome = self._hauling.start(vehicle, order, _LONGEST_QUEUE)
         if outcome == BOOKED:
-            for queue, place in self._queues(order):
-                if queue > _NOTABLE_QUEUE:
-                    gates[place] = now
+            at_origin, at_destination = self._fleet.timetable.queues()
+            if at_origin > _NOTABLE_QUEUE:
+                gates[order.origin] = now
+            if at_destination > _NOTABLE_QUEUE:
+                gates[order.destination] = now
             if self._charging:
                 self._charging.took_job(vehicle)
             return False
@@ -134,12 +136,10 @@ class Dispatcher:
             self._fleet.rest(vehicle)
         return True
 
-    def _queues(self, order: Order) -> Iterator[tuple[int, int]]:
-        return zip(self._fleet.timetable.queues(), (order.origin, order.destination), strict=True)
-
     def _hold_back(self, order: Order) -> None:
         """Send no vehicle to an order's busiest stop until its queue is short again."""
-        queue, place = max(self._queues(order))
+        at_origin, at_destination = self._fleet.timetable.queues()
+        queue, place = max((at_origin, order.origin), (at_destination, order.destination))
         opens = self._clock.now + queue - _LONGEST_QUEUE // 2
         if queue < _LONG_BLOCK:
             self._gates[place] = opens
