@@ -2,11 +2,12 @@
 
 from sim.clock import FOREVER, SECOND
 from sim.compiled import Row, inline, kernel, routine
+from sim.traffic.arrivals import queue_at
 from sim.traffic.bookings import lend_home, set_booked
 from sim.traffic.estimates import time_from
 from sim.traffic.homes import best_home, best_shelter, move_in, note_pick_up
 from sim.traffic.plans import adopt_draft, has_room, is_visit, last_begun, publish, time_driven
-from sim.traffic.search import search, stop_start
+from sim.traffic.search import search
 from sim.traffic.tables import (
     BOOKED,
     NO_WAY,
@@ -154,7 +155,7 @@ def plan_job(
         stop = t.stops[leg]
         arrival = time + time_from(t, stance, stop.place, stop.loaded)
         if t.stances[stance].place != stop.place:
-            stop.queue = stop_start(t, vehicle, stop, arrival, _PASSING) - arrival
+            stop.queue = queue_at(t, vehicle, stop, arrival, _PASSING)
         stance, time = t.places[stop.place].stance, arrival + stop.queue + stop.dwell
         queue = max(queue, stop.queue)
     if queue > longest_queue:

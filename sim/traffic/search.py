@@ -9,6 +9,7 @@ Unless it is optional, the search is complete: if the bookings admit a plan, it 
 
 from sim.clock import FOREVER, SECOND
 from sim.compiled import Row, inline, routine
+from sim.traffic.arrivals import forget_gap, stop_start
 from sim.traffic.bookings import first_entry, first_gap, free_until, frees_tail, list_holds
 from sim.traffic.drafts import write_draft
 from sim.traffic.estimates import slot_for, time_from
@@ -29,23 +30,6 @@ _TIME_TO_SPARE = 4 * SECOND  # with such a queue at the stop, the way there hard
 # this many runs have been looked at without getting nearer the stop.
 _PATIENCE = 60
 _OPTIONAL_PATIENCE = 3 * _PATIENCE
-
-
-@inline
-def stop_start(t: Traffic, vehicle: int, stop: Row, arrival: int, brief: int) -> int:
-    """When a vehicle that could arrive at a stop could be there, by that place's bookings."""
-    place = t.places[stop.place]
-    entry = t.cruise[0, t.arcs_into[place.into]]
-    if t.settings[0].tight:
-        entry //= 2
-    start = arrival - entry
-    if t.settings[0].has_closures:
-        start = first_entry(t, stop.place, start, entry)
-    stay = FOREVER if stop.purpose == PARK else max(stop.dwell, stop.not_before - arrival)
-    return int(
-        first_gap(t, t.stances[place.stance].resource, vehicle, start, stay + 2 * entry, brief)
-        + entry
-    )
 
 
 @inline
@@ -111,7 +95,7 @@ def _list_runs(
             if pushes:
                 arrival = covered_until(t, state.leg, stance, max(arrival, passing))
                 if arrival < FOREVER:
-                    start = stop_start(t, vehicle, stop, arrival + to_go, 0)
+                    start = stop_start(t, vehicle, stop, arrival + to_go)
                     _defer(t, index, start, to_go, first, count, depart)
                 continue
             reach = arrival + to_go + (to_go >> _NEARER)
@@ -128,7 +112,7 @@ def _expand(t: Traffic, vehicle: int, index: int) -> bool:
     arc, count, depart, best, second = _list_runs(t, vehicle, index, False)
     if arc == NONE:
         return False
-    start = stop_start(t, vehicle, t.stops[state.leg], best - (state.to_go >> _NEARER), 0)
+    start = stop_start(t, vehicle, t.stops[state.leg], best - (state.to_go >> _NEARER))
     if second < FOREVER:
         _defer(t, index, max(start, second), state.to_go, NONE, 0, 0)
     candidate.key = _key(t, state, start, state.to_go)
@@ -203,14 +187,14 @@ def _drive(t: Traffic, vehicle: int, candidate: Row) -> int:
     to_go = int(t.estimates[slot_for(t, stop.place, stop.loaded), stance])
     key = candidate.key
     if depart > candidate.depart:
-        key = _key(t, parent, stop_start(t, vehicle, stop, depart + duration + to_go, 0), to_go)
+        key = _key(t, parent, stop_start(t, vehicle, stop, depart + duration + to_go), to_go)
     if key > t.counters[0].least_key:
         push(t, key, max(parent.to_go, to_go), index, arc, count, depart)
         return NONE
     until = free_until(t, last.resource, vehicle, depart + duration)
     later = until - last.start  # a departure that aims at the next free interval
     if later <= latest:
-        start = stop_start(t, vehicle, stop, later + duration + to_go, 0)
+        start = stop_start(t, vehicle, stop, later + duration + to_go)
         _defer(t, index, start, to_go, arc, count, later)
     reached = add_state(t, index, parent.leg, stance, depart + duration, until)
     if reached != NONE:
@@ -224,7 +208,7 @@ def _drive(t: Traffic, vehicle: int, candidate: Row) -> int:
 def _first_greed(t: Traffic, vehicle: int, state: Row) -> float:
     stop = t.stops[state.leg]
     arrival = state.time + time_from(t, state.stance, stop.place, stop.loaded)
-    if stop_start(t, vehicle, stop, arrival, 0) > arrival + _TIME_TO_SPARE:
+    if stop_start(t, vehicle, stop, arrival) > arrival + _TIME_TO_SPARE:
         return _QUEUE_GREED
     return _HOMEWARD_GREED if stop.purpose == PARK else _GREED
 
@@ -238,6 +222,7 @@ def search(t: Traffic, vehicle: int, root: Row, now: int, optional: bool) -> boo
     counters = t.counters[0]
     counters.states = 0
     clear(t)
+    forget_gap(t)
     time = max(now, root.arrive)
     until = free_until(t, t.stances[root.stance].resource, vehicle, time)
     index = add_state(t, NONE, 0, root.stance, time, until)

@@ -116,6 +116,12 @@ COUNTERS = _record(
     least_key="i8",
     greed="f8",
     effort="i8",
+    # The gap found last: a hold that is asked for from `gap_asked` on can start in first..last.
+    gap_resource="i8",
+    gap_length="i8",
+    gap_asked="i8",
+    gap_first="i8",
+    gap_last="i8",
     draft="i4",
     pool="i4",
     log="i4",
