@@ -141,9 +141,9 @@ def effects(cache: Path) -> Rows:
 
 
 def studies(cache: Path) -> Rows:
-    """`compare` on the rack hall: 40 runs of 48 hours, and many runs of 30 minutes on one job."""
+    """`compare` on the rack hall: 100 runs of 48 hours, and many of 30 minutes on one job."""
     compare = (*NEUROHAUL, "compare", str(workloads.rack_hall(cache)), "--no-plots")
-    one, two = (measure(*compare, "--replications=40", f"--jobs={jobs}") for jobs in (1, 2))
+    one, two = (measure(*compare, "--replications=100", f"--jobs={jobs}") for jobs in (1, 2))
     yield from _versus("Wall s, one job / two", one.wall_s, two.wall_s, "at least 1.7", 1)
     short = (*compare, "--set=duration=30min", "--jobs=1")
     many, few = (measure(*short, f"--replications={runs}") for runs in (1000, 100))
