@@ -39,12 +39,8 @@ class Idling:
                 self.consider_charging(vehicle)
 
     def _park(self, vehicle: Vehicle, may_swap: bool) -> None:
-        other = NONE
-        if may_swap:
-            other = self._timetable.park_better(vehicle.number)
-        if other != NONE:
-            self._fleet.follow_plan(self._fleet.vehicles[other])
-        elif vehicle.left_early:
+        moved = may_swap and self._timetable.park_better(vehicle.number)
+        if vehicle.left_early and not moved:
             self._timetable.improve(vehicle.number)
         vehicle.left_early = False
 

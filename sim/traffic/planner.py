@@ -191,33 +191,38 @@ def improve(t: Traffic, vehicle: int, now: int, allowance: int, budget: float) -
     return outcome
 
 
+@inline
+def _change_home(t: Traffic, vehicle: int, now: int, home: int) -> int:
+    """Plan only the way home anew, by counting every step up to the last visit as begun."""
+    own, begun = t.vehicles[vehicle], last_begun(t, vehicle, now)
+    for i in range(begun + 1, own.count):
+        if is_visit(t.steps[vehicle, i]):
+            own.begun = i
+    ahead = own.begun - begun
+    outcome = _attempt(t, vehicle, now, 0, home, _ANY_TERMS)
+    own.begun -= ahead
+    return outcome
+
+
 @kernel
 def park_better(t: Traffic, vehicle: int, now: int) -> int:
-    """Send an idle vehicle to a better home, if need be that of a busy one, which gets the old one.
-
-    Returns the vehicle whose plan changed as well, if any.
-    """
+    """Send an idle vehicle to a better home. If that was a busy one's, it gets the old one."""
     own, steps = t.vehicles[vehicle], t.steps[vehicle]
     old, spare = int(own.home), t.steps[len(t.vehicles)]
     new = best_home(t, vehicle, steps[last_begun(t, vehicle, now)].stance, True)
     other = int(t.homes[new].owner)
     if new == old or not has_room(t, vehicle, 0):
-        return NONE
+        return NO_WAY
     if other == NONE:
-        _attempt(t, vehicle, now, 0, new, _ANY_TERMS)
-        return NONE
+        return _attempt(t, vehicle, now, 0, new, _ANY_TERMS)
     # All that the first attempt changes, so that it can be undone if the second one fails.
     before = (own.count, own.begun, own.logged, own.driven, t.counters[0].log)
     for i in range(own.count):
         spare[i] = steps[i]
     lend_home(t, other)
     if _attempt(t, vehicle, now, 0, new, _ANY_TERMS) == BOOKED:
-        count, end = _recall_visits(t, other, now)
-        latest = end if count else FOREVER
-        if _attempt(t, other, now, count, old, (latest, _ANY_TERMS[1], True)) == BOOKED:
-            if not t.counters[0].short:
-                _seek_shelter(t, other, now, float(FOREVER))
-            return other
+        if _change_home(t, other, now, old) == BOOKED:
+            return BOOKED
         set_booked(t, vehicle, now, False)
         own.count, own.begun, own.logged, own.driven, t.counters[0].log = before
         for i in range(own.count):
@@ -227,7 +232,7 @@ def park_better(t: Traffic, vehicle: int, now: int) -> int:
         move_in(t, other, new)
     set_booked(t, other, now, False)
     publish(t, other, now)
-    return NONE
+    return NO_WAY
 
 
 @kernel

@@ -184,9 +184,9 @@ class Timetable:
         allowance = self._restart if restarts else 0
         return self._change(_improve, tables.NO_WAY, vehicle, allowance, budget) == BOOKED
 
-    def park_better(self, vehicle: int) -> int:
-        """Returns the busy vehicle that gave up its home for this, or NONE."""
-        return self._change(_park_better, NONE, vehicle)
+    def park_better(self, vehicle: int) -> bool:
+        """Returns whether an idle vehicle got a better home. No visit's time changes."""
+        return self._change(_park_better, tables.NO_WAY, vehicle) == BOOKED
 
     def linger(self, vehicle: int, place: int, until: int) -> bool:
         """Keep an idle vehicle on a place for a time, and only then send it home."""
