@@ -26,6 +26,7 @@ HELD_UP = 0.15  # of the fleet's time
 SATURATED = 0.85  # of a dock's time
 CROWDED = 0.70  # of a dock's time, with the changes of vehicle
 NONE_FREE = 0.30  # of the time
+NOT_FOR_VEHICLES = 0.50  # of the time that orders are open
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class _Fleet:
     blocked: float
     spare: float  # without an order although one was waiting
     none_free: float  # share of the time in which an order waited and no vehicle was free
+    beside_free: float  # share of the orders' time in which they waited and a vehicle was free
 
 
 def find_bottleneck(site: Site, records: Records) -> Bottleneck:
@@ -82,13 +84,15 @@ def _fleet(records: Records) -> _Fleet:
     )
     waiting, free = released - assigned, np.maximum(vehicles - (assigned - done), 0)
     away = share[TimeUse.CHARGING] + share[TimeUse.BROKEN]
+    any_free = free > np.ceil(away * vehicles)
     return _Fleet(
         vehicles=vehicles,
         seconds=seconds,
         busy=float(records.time_on_orders.sum() / seconds),
         blocked=float(share[TimeUse.BLOCKED]),
         spare=max(float(np.minimum(waiting, free).mean() / vehicles - away), 0.0),
-        none_free=float(np.mean((waiting > 0) & (free <= np.ceil(away * vehicles)))),
+        none_free=float(np.mean((waiting > 0) & ~any_free)),
+        beside_free=float(waiting[any_free].sum() / max((released - done).sum(), 1)),
     )
 
 
@@ -210,9 +214,14 @@ def _fleet_size(fleet: _Fleet) -> Bottleneck | None:
 
 def _waiting_orders(site: Site, records: Records, fleet: _Fleet) -> Bottleneck | None:
     """Orders wait beside free vehicles: for a dock that is full in bursts, or for another cause."""
-    if fleet.spare < HELD_UP and not is_overloaded(backlog_growth(site, records)):
+    if fleet.beside_free >= NOT_FOR_VEHICLES:  # `spare` would shrink with every vehicle added
+        evidence = f"For {fleet.beside_free:.0%} of their time, orders waited beside free vehicles."
+    elif fleet.spare >= HELD_UP or is_overloaded(backlog_growth(site, records)):
+        evidence = (
+            f"For {fleet.spare:.0%} of their time, vehicles stood free while an order waited."
+        )
+    else:
         return None
-    evidence = f"For {fleet.spare:.0%} of their time, vehicles stood free while an order waited."
     if queues := list(_queues(site, records)):
         load, share, node = max(queues)
         dock = _dock_name(site, node)

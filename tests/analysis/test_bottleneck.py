@@ -67,6 +67,7 @@ def no_stock():
         (single_lane(), "aisle", "the aisle at r"),
         (small_store(), "storage", "storage space"),
         (bursts(), "dock", "dock O1"),
+        (bursts() | {"duration": "12h"}, "dock", "dock O1"),
         (no_stock(), "orders", "that orders cannot start"),
         (hall("40/h"), "none", "nothing"),
     ],
