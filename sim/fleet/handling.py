@@ -1,6 +1,6 @@
 """How long a pick-up or a set-down takes."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +22,6 @@ class LaneDrive(NamedTuple):
 
 
 NO_DRIVE = LaneDrive(0.0, 0, 0)
-_VISITS_KEPT = 1024  # a visit is timed on each try at booking it, and again on arriving
 
 
 class HandlingTimes:
@@ -61,9 +60,8 @@ class StorageTimes:
         self._access = ticks(site.scenario.storage.access_time)
         self._shift = ticks(site.scenario.storage.shift_time)
         self._drive = cache(self._drive_to)
-        self.visit = lru_cache(_VISITS_KEPT)(self._visit)
 
-    def _visit(self, location: int, behind: int, shifts: int) -> tuple[int, LaneDrive]:
+    def visit(self, location: int, behind: int, shifts: int) -> tuple[int, LaneDrive]:
         """For a load with `behind` others deeper in its lane or under it."""
         at = self._locations[location]
         if not at.depths:
