@@ -115,12 +115,12 @@ def check_delays(evidence: Evidence, pieces: list[Piece | None]) -> Iterator[Vio
     fastest = max(fleet.speed, fleet.loaded_speed or 0)
     least, span = np.zeros(len(pieces)), np.zeros(len(pieces), dtype=int)
     first_arc = np.full(len(pieces), -1)
-    firsts = {id(p.edge): arc for arc, p in enumerate(pieces) if p and p.index == 0}
+    firsts = {(p.tail, p.head): arc for arc, p in enumerate(pieces) if p and p.index == 0}
     for arc, piece in enumerate(pieces):
         if piece and piece.edge.get("delay") and piece.index == piece.count - 1:
             speed = min(fastest, piece.edge.get("speed_limit") or np.inf)
             least[arc] = piece.edge["length"] / speed + piece.edge["delay"]
-            span[arc], first_arc[arc] = piece.count - 1, firsts.get(id(piece.edge), -1)
+            span[arc], first_arc[arc] = piece.count - 1, firsts.get((piece.tail, piece.head), -1)
     for route in evidence.routes if least.any() else ():
         began = np.maximum(np.arange(len(route.arc)) - span[route.arc], 0)
         taken = route.arrive - np.append(0.0, route.arrive)[began]
